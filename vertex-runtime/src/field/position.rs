@@ -1,0 +1,80 @@
+//! What an edge can be indexed with.
+
+use std::ops::{Range, RangeFrom, RangeTo};
+
+use super::{Edge, Execution, direction::Writable};
+use crate::{
+    descriptor::layout::Span,
+    lanes::{LaneIndex, Lanes, Strided},
+    numbers::{Element, Plain, registers::Site},
+};
+
+/// An index that reads from the view `V`.
+#[diagnostic::on_unimplemented(
+    message = "this field cannot be indexed with `{Self}`",
+    note = "a vector takes a `usize`, a lane index or a range, and rows take a `usize`",
+    note = "an edge of one value has `get()` and `set(value)`"
+)]
+pub trait Position<V>: Sized {
+    /// What is there.
+    type Value;
+
+    #[doc(hidden)]
+    fn load(self, view: &V, site: Site) -> Self::Value;
+}
+
+/// An index that writes to the view `V`.
+#[diagnostic::on_unimplemented(
+    message = "this field cannot be assigned at `{Self}`",
+    note = "assign an element, at a `usize`, or lanes, at a lane index"
+)]
+pub trait Assignable<V>: Position<V> + Copy {
+    #[doc(hidden)]
+    fn store(self, view: &V, value: Self::Value, site: Site);
+}
+
+macro_rules! positions {
+    ($($index:ty, $bound:ident => $value:ty, $load:ident, $store:ident;)*) => {$(
+        impl<T: $bound, D, L, M: Execution> Position<Edge<[T], D, L, M>> for $index {
+            type Value = $value;
+
+            #[inline(always)]
+            fn load(self, edge: &Edge<[T], D, L, M>, site: Site) -> $value {
+                edge.view.$load(self, site)
+            }
+        }
+
+        impl<T: $bound, D: Writable, L, M: Execution> Assignable<Edge<[T], D, L, M>> for $index {
+            #[inline(always)]
+            fn store(self, edge: &Edge<[T], D, L, M>, value: $value, site: Site) {
+                edge.view.$store(self, value, site);
+            }
+        }
+    )*};
+}
+
+positions! {
+    usize, Plain => T, read, write;
+    LaneIndex<M>, Element => Lanes<T, M>, load, store;
+    Strided<M>, Element => Lanes<T, M>, gather, scatter;
+}
+
+macro_rules! ranges {
+    ($($range:ident => $layout:ty, |$edge:ident, $at:ident| $view:expr;)*) => {$(
+        impl<T: Plain, D, L, M: Execution> Position<Edge<[T], D, L, M>> for $range<usize> {
+            type Value = Edge<[T], D, $layout, M>;
+
+            #[inline(always)]
+            fn load(self, $edge: &Edge<[T], D, L, M>, _: Site) -> Self::Value {
+                let $at = self;
+                $view
+            }
+        }
+    )*};
+}
+
+ranges! {
+    Range => Span, |edge, range| edge.slice(range);
+    RangeTo => Span, |edge, range| edge.slice(0..range.end);
+    RangeFrom => L, |edge, range| edge.skip(range.start);
+}

@@ -1,0 +1,121 @@
+//! A vector of edges.
+
+use std::{fmt, marker::PhantomData, panic::Location};
+
+use super::{Assignable, Edge, Execution, Frame, OutOfBounds, Position, access::View, direction::Writable};
+use crate::{
+    descriptor::layout::{Span, StoresLength},
+    lanes::Host,
+    numbers::{Element, registers::Site},
+    shadow::Watch,
+};
+
+/// A vector of edges: `Rows<Input<[T]>>` is Poplar's `Vector<Input<Vector<T>>>`, or with a list layout its `VectorList`.
+///
+/// Indexing gives a row, which is an [`Edge`]. For `Rows<Input<T>>`, whose edges are single values, it gives the value.
+#[derive(Clone, Copy)]
+pub struct Rows<E, L = Span, M = Host> {
+    table: Frame<M>,
+    field: u8,
+    watch: Watch,
+    marker: PhantomData<(E, L)>,
+}
+
+impl<E, L, M> fmt::Debug for Rows<E, L, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Rows")
+    }
+}
+
+impl<E, L, M: Execution> Rows<E, L, M> {
+    #[inline(always)]
+    pub(super) fn new(frame: Frame<M>, field: usize) -> Self {
+        Self {
+            table: frame.rows(field),
+            field: field as u8,
+            watch: View::watch(frame.mode(), field),
+            marker: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn view(&self, row: usize, site: Site) -> View<M> {
+        let Some(view) = View::new(self.table, row, self.field, self.watch) else {
+            OutOfBounds::row(self.field, row, site)
+        };
+        view
+    }
+
+    /// One row, or the value of one edge.
+    #[inline(always)]
+    #[track_caller]
+    pub fn get<I: Position<Self>>(&self, row: I) -> I::Value {
+        row.load(self, Location::caller())
+    }
+
+    /// Stores the value of one edge.
+    #[inline(always)]
+    #[track_caller]
+    pub fn set<I: Assignable<Self>>(&self, row: I, value: I::Value) {
+        row.store(self, value, Location::caller());
+    }
+
+    /// The number of rows, if the layout stores it.
+    #[inline(always)]
+    pub fn len(&self) -> usize
+    where
+        L: StoresLength,
+    {
+        self.table.len()
+    }
+
+    /// Whether there are no rows, if the layout stores their number.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool
+    where
+        L: StoresLength,
+    {
+        self.len() == 0
+    }
+
+    /// The rows in order, if the layout stores their number.
+    #[inline(always)]
+    #[track_caller]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = <usize as Position<Self>>::Value> + DoubleEndedIterator
+    where
+        L: StoresLength,
+        usize: Position<Self>,
+    {
+        let site = Location::caller();
+        (0..self.len()).map(
+            #[inline(always)]
+            move |row| row.load(self, site),
+        )
+    }
+}
+
+impl<T: Element, D, R, L, M: Execution> Position<Rows<Edge<[T], D, R, M>, L, M>> for usize {
+    type Value = Edge<[T], D, R, M>;
+
+    #[inline(always)]
+    fn load(self, rows: &Rows<Edge<[T], D, R, M>, L, M>, site: Site) -> Self::Value {
+        let view = rows.view(self, site);
+        Edge::new(view, view.window.len::<T>())
+    }
+}
+
+impl<T: Element, D, R, L, M: Execution> Position<Rows<Edge<T, D, R, M>, L, M>> for usize {
+    type Value = T;
+
+    #[inline(always)]
+    fn load(self, rows: &Rows<Edge<T, D, R, M>, L, M>, site: Site) -> T {
+        rows.view(self, site).read(0, site)
+    }
+}
+
+impl<T: Element, D: Writable, R, L, M: Execution> Assignable<Rows<Edge<T, D, R, M>, L, M>> for usize {
+    #[inline(always)]
+    fn store(self, rows: &Rows<Edge<T, D, R, M>, L, M>, value: T, site: Site) {
+        rows.view(self, site).write(0, value, site);
+    }
+}

@@ -1,0 +1,207 @@
+//! Pointers into tile memory, behind bounds checks.
+//!
+//! This is one of the two modules with `unsafe`. Its invariants:
+//!
+//! 1. Every pointer here comes from a [`Context`], whose memory is shared cells that reach [`PADDING`] bytes beyond
+//!    the end of every slot. A [`Window`] that is not empty lies within one slot.
+//! 2. Every value here has the type parameter `M`, which is only ever a type that borrows the context. So none
+//!    outlives the memory, and since they hold raw pointers, none leaves its thread.
+//! 3. A reference to the bytes lasts for one call of `Plain::read` or `Plain::write`, or of a lane kernel. `Plain` is
+//!    `'static`, so that code has no window through which to make another.
+#![expect(unsafe_code, reason = "edges may overlap, so they cannot be slices, and cells cannot be loaded as vectors")]
+
+use std::{cell::Cell, marker::PhantomData, ptr, slice};
+
+use super::execution::{Checked, Execution, Fast, Generators};
+use crate::{
+    lanes::{Engine, LANES, Raw, isa::Isa},
+    memory::{PADDING, Slot, SlotTable},
+    numbers::{Element, Plain, registers},
+    shadow::{Checker, Monitor, Scene},
+};
+
+/// Everything that one launch lends to a body.
+pub struct Context<'t> {
+    memory: &'t [Cell<u8>],
+    slots: &'t [Slot],
+    generators: &'t Generators,
+    checking: Option<(&'t Checker, &'t Scene<'t>)>,
+}
+
+impl<'t> Context<'t> {
+    #[inline(always)]
+    pub(crate) fn new(
+        memory: &'t [Cell<u8>],
+        slots: &'t SlotTable,
+        generators: &'t Generators,
+        checking: Option<(&'t Checker, &'t Scene<'t>)>,
+    ) -> Self {
+        assert!(slots.end() + PADDING <= memory.len(), "binding grows memory to hold the launch");
+        Self { memory, slots: slots.all(), generators, checking }
+    }
+
+    #[inline(always)]
+    fn frame<M>(&self, mode: M) -> Frame<M> {
+        Frame { memory: self.memory.as_ptr().cast::<u8>().cast_mut(), slots: self.slots, first: 0, mode }
+    }
+
+    /// The caller has cleared `watched` in this thread's registers. Only a launch sets it, and launches do not nest.
+    #[inline(always)]
+    pub(crate) fn fast<I: Isa>(&self) -> Frame<Fast<'t, I>> {
+        self.frame(Fast { generators: self.generators, isa: PhantomData })
+    }
+
+    #[inline(always)]
+    pub(crate) fn checked<I: Isa, const GENERAL: bool>(&self) -> Frame<Checked<'t, I, GENERAL>> {
+        let (checker, scene) = self.checking.expect("a checked copy runs with a checker");
+        let monitor = Monitor { checker, scene, origin: self.memory.as_ptr().addr() };
+        self.frame(Checked { generators: self.generators, monitor, isa: PhantomData })
+    }
+}
+
+/// The slots of a launch's fields, or of one field's rows.
+#[derive(Clone, Copy)]
+pub struct Frame<M> {
+    memory: *mut u8,
+    slots: *const [Slot],
+    /// The position of the first of `slots` in the whole table.
+    first: u32,
+    mode: M,
+}
+
+impl<M: Execution> Frame<M> {
+    /// The copy of the body that is running.
+    #[inline(always)]
+    pub fn mode(self) -> M {
+        self.mode
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[Slot] {
+        // SAFETY: this is a part of the context's table, which is still borrowed (2).
+        unsafe { &*self.slots }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(self) -> usize {
+        self.slots.len()
+    }
+
+    /// The position in the whole table of slot `at`.
+    #[inline(always)]
+    pub(super) fn position(self, at: usize) -> u32 {
+        self.first + at as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn window(self, at: usize) -> Option<Window<M>> {
+        let slot = self.slots().get(at)?;
+        Some(Window {
+            start: self.memory.wrapping_add(slot.start as usize),
+            bytes: slot.len as usize,
+            mode: PhantomData,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(self, field: usize) -> Self {
+        let rows = self.slots()[field];
+        Self { slots: &self.slots()[rows.range()], first: rows.start, ..self }
+    }
+}
+
+/// Bytes that may be accessed.
+#[derive(Clone, Copy)]
+pub(super) struct Window<M> {
+    start: *mut u8,
+    bytes: usize,
+    mode: PhantomData<M>,
+}
+
+impl<M: Engine> Window<M> {
+    /// The host address of its start, which may be anywhere if it is empty.
+    #[inline(always)]
+    pub fn host_address(self) -> usize {
+        self.start.addr()
+    }
+
+    #[inline(always)]
+    pub fn len<T>(self) -> usize {
+        self.bytes / size_of::<T>()
+    }
+
+    /// As much as it has of `count` elements from `first` on.
+    #[inline(always)]
+    pub fn part<T>(self, first: usize, count: usize) -> Self {
+        let count = count.min(self.len::<T>().saturating_sub(first));
+        Self {
+            start: self.start.wrapping_add(first.wrapping_mul(size_of::<T>())),
+            bytes: count * size_of::<T>(),
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub fn element<T: Plain>(self, at: usize) -> Option<Spot<T, M>> {
+        // SAFETY: the element is inside the window, and so inside the memory (1).
+        (at < self.len::<T>()).then(|| Spot(unsafe { self.start.add(at * size_of::<T>()) }, PhantomData))
+    }
+
+    /// The lanes from element `at`, if the first `count` are inside. Lane 0 must be, even if `count` is 0.
+    #[inline(always)]
+    pub fn lanes<T: Element>(self, at: usize, count: usize) -> Option<Spot<[T; LANES], M>> {
+        let inside = at < self.len::<T>().saturating_sub(count.max(1) - 1);
+        // SAFETY: lane 0 is inside the window, and the padding covers the others (1).
+        inside.then(|| Spot(unsafe { self.start.add(at * size_of::<T>()) }, PhantomData))
+    }
+}
+
+/// A place that holds a whole `T` within memory or its padding.
+pub(super) struct Spot<T, M>(*mut u8, PhantomData<(T, M)>);
+
+impl<T: Plain, M: Engine> Spot<T, M> {
+    #[inline(always)]
+    pub fn host_address(&self) -> usize {
+        self.0.addr()
+    }
+
+    #[inline(always)]
+    pub fn read(&self) -> T {
+        if !M::CHECKED {
+            // The operators of `Half` test this flag. Knowing it lets the compiler drop their slow path and vectorise.
+            // SAFETY: an unchecked `M` is `Fast`, which exists only while the flag is clear (see `Context::fast`).
+            unsafe { std::hint::assert_unchecked(!registers::watched()) };
+        }
+        // SAFETY: the bytes are initialised memory (1, 2), and nothing writes them while this reference lives (3).
+        T::read(unsafe { slice::from_raw_parts(self.0, size_of::<T>()) })
+    }
+
+    #[inline(always)]
+    pub fn write(&self, value: T) {
+        // SAFETY: the bytes are in cells (1, 2), and nothing else uses them while this reference lives (3).
+        value.write(unsafe { slice::from_raw_parts_mut(self.0, size_of::<T>()) });
+    }
+}
+
+impl<T: Element, M: Engine> Spot<[T; LANES], M> {
+    #[inline(always)]
+    pub fn load(&self) -> Raw<T> {
+        const { assert!(cfg!(target_endian = "little") && size_of::<Raw<T>>() == size_of::<[T; LANES]>()) };
+        // SAFETY: the place is as big as the array and initialised (1, 2), and any bytes are valid machine numbers.
+        unsafe { ptr::read_unaligned(self.0.cast()) }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, lanes: Raw<T>) {
+        // SAFETY: the place is as big as the array, and is in cells (1, 2) to which there is no reference (3).
+        unsafe { ptr::write_unaligned(self.0.cast(), lanes) }
+    }
+
+    /// Spreads groups of `FROM` elements into groups of `TO`.
+    #[inline(always)]
+    pub fn load_padded<const FROM: usize, const TO: usize>(&self) -> Raw<T> {
+        // SAFETY: the bytes are initialised memory (1, 2), and nothing writes them while this reference lives (3).
+        let bytes = unsafe { slice::from_raw_parts(self.0, size_of::<[T; LANES]>()) };
+        crate::lanes::kernels::pad::<M::Isa, _, FROM, TO>(bytes)
+    }
+}

@@ -1,0 +1,142 @@
+//! The kinds of finding, and how seriously each is taken.
+
+use std::fmt;
+
+/// What becomes of a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// It is dropped.
+    Allow = 1,
+    /// It is reported, and the launch succeeds.
+    Warn,
+    /// It is reported, and the launch fails.
+    Deny,
+}
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident, $name:literal, $level:ident, $hint:literal;)*) => {
+        /// A kind of finding.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+        #[non_exhaustive]
+        pub enum Kind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl Kind {
+            /// Every kind.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            /// Its name in `allow(..)`, in reports and in JSON.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name,)* }
+            }
+
+            /// Its level unless a declaration sets another. Whatever gives a wrong result on hardware is denied.
+            pub const fn default_level(self) -> Level {
+                match self { $(Self::$kind => Level::$level,)* }
+            }
+
+            /// The usual remedy.
+            pub const fn hint(self) -> &'static str {
+                match self { $(Self::$kind => $hint,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    /// An access outside an edge, a view or a table of rows. It stops the launch, in either mode.
+    OutOfBounds, "out_of_bounds", Deny,
+        "a tile checks nothing here, and would use whatever lies there: check the loop's bound against the field's `len`";
+    /// A read of memory that nothing has written.
+    UnwrittenRead, "unwritten_read", Deny,
+        "write it before reading it, or give it contents when binding";
+    /// A read of an Output before this launch has written it.
+    StaleOutput, "stale_output", Warn,
+        "an Output holds its old value only if it happens to be in place: declare it `InOut`, or `allow(stale_output)`";
+    /// An Output that the launch left wholly or partly unwritten.
+    UnwrittenOutput, "unwritten_output", Deny,
+        "look for a dropped tail; if the old contents are meant to stay, declare it `InOut`";
+    /// Two workers write one byte.
+    WriteRace, "write_race", Deny,
+        "give each element to one worker, with `team.split` or `share`";
+    /// One worker reads a byte that another writes.
+    ReadRace, "read_race", Deny,
+        "workers have no barrier inside a phase: read it in a later launch, or a later phase of a supervisor";
+    /// Two workers write different bytes of one 32-bit word.
+    WordRace, "word_race", Deny,
+        "a narrow store rewrites its whole word, so one can be lost: declare `align = 4` and split with `team.split` or `share`";
+    /// Several workers store the same value in one place.
+    SameValue, "same_value", Warn,
+        "the result is right, but one worker is enough: use `team.leader`, or `allow(same_value)`";
+    /// A wide access at an address that is not aligned for it.
+    Misaligned, "misaligned", Deny,
+        "declare the alignment with `align = ..`, and start the view on a multiple of it";
+    /// A wide access that is aligned, although the declaration does not promise it.
+    LuckyAlignment, "lucky_alignment", Warn,
+        "another placement would fault: declare the alignment with `align = ..`";
+    /// A half or a quarter that is too big for its type.
+    Overflow, "overflow", Warn,
+        "compute in float with `widen`, and `narrow` the result";
+    /// A half or a quarter that is NaN.
+    InvalidOperation, "invalid_operation", Warn,
+        "look for 0 / 0, the root or logarithm of a negative number, or NaN in the input";
+    /// A division of halves, or of lanes of integers, by zero.
+    DivisionByZero, "division_by_zero", Warn,
+        "guard the divisor, or add a small epsilon to it";
+    /// A float that is infinite or NaN when it is stored.
+    NonFinite, "non_finite", Warn,
+        "look upstream for a division by zero, an overflow or an invalid operation; if it is meant, `allow(non_finite)`";
+    /// An exception that the floating-point environment traps. It stops the launch, in either mode.
+    Trap, "trap", Deny,
+        "the floating-point environment makes this exception fail the launch";
+    /// `compute` returned false. It fails the launch, in either mode.
+    ReturnedFalse, "returned_false", Deny,
+        "a worker that exits with false fails the run";
+    /// The launch used up its access budget. It stops the launch.
+    AccessBudget, "access_budget", Deny,
+        "workers run one after another here, so one that waits for another waits for ever: use a supervisor's phases. If the work is real, raise the access budget";
+    /// The body panicked. It stops the launch, in either mode.
+    Panic, "panic", Deny,
+        "if this depends on sizes or state, rule it out with `requires(..)`";
+}
+
+impl Kind {
+    /// Whether it depends on the values computed, more than on how the codelet is written.
+    pub const fn is_arithmetic(self) -> bool {
+        matches!(self, Self::Overflow | Self::InvalidOperation | Self::DivisionByZero | Self::NonFinite)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The levels that a declaration sets: two bits a kind, and zero for the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Levels(u64);
+
+impl Levels {
+    /// No level set.
+    pub const DEFAULT: Self = Self(0);
+
+    /// These levels, with `kind` at `level`.
+    #[must_use]
+    pub const fn with(self, kind: Kind, level: Level) -> Self {
+        let shift = 2 * kind as u32;
+        Self(self.0 & !(3 << shift) | (level as u64) << shift)
+    }
+
+    /// The level of `kind`.
+    pub const fn of(self, kind: Kind) -> Level {
+        match self.0 >> (2 * kind as u32) & 3 {
+            0 => kind.default_level(),
+            1 => Level::Allow,
+            2 => Level::Warn,
+            _ => Level::Deny,
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! What a launch reports, as data and as text.
+
+mod kind;
+mod render;
+mod report;
+mod source;
+
+pub use kind::{Kind, Level, Levels};
+pub use report::{Access, Fault, Finding, Report, Severity};
+pub use source::Location;
+#[doc(hidden)]
+pub use source::Source;

@@ -1,0 +1,140 @@
+//! A finding, and the two ways in which a launch ends.
+
+use std::fmt;
+
+use super::{Kind, Level, Location};
+
+/// Whether a finding failed the launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+pub enum Severity {
+    /// It did.
+    Error,
+    /// It did not.
+    Warning,
+}
+
+impl Severity {
+    pub(crate) fn at(level: Level) -> Option<Self> {
+        match level {
+            Level::Allow => None,
+            Level::Warn => Some(Self::Warning),
+            Level::Deny => Some(Self::Error),
+        }
+    }
+}
+
+/// Who did what, and on which line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Access {
+    /// The worker. Fast mode does not keep track, and the supervisor is none.
+    pub worker: Option<u8>,
+    /// The place in the codelet.
+    pub location: Option<Location>,
+    /// What happened there, such as "worker 1 writes it".
+    pub label: String,
+}
+
+/// One thing that went wrong in a launch, or would on hardware.
+///
+/// `Display` renders it with a source excerpt and a hint, and the alternate form `{:#}` adds terminal colours.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Finding {
+    /// What kind of thing it is.
+    pub kind: Kind,
+    /// Whether it failed the launch.
+    pub severity: Severity,
+    /// One line that says what happened.
+    pub message: String,
+    /// The name of the instantiation.
+    pub vertex: String,
+    /// The tile, in a graph.
+    pub tile: Option<usize>,
+    /// The field that it concerns.
+    pub field: Option<&'static str>,
+    /// The row of that field.
+    pub row: Option<usize>,
+    /// The element of that field or row. An access out of bounds can be before the first.
+    pub element: Option<i64>,
+    /// The tile address.
+    pub address: Option<u32>,
+    /// The access that raised it.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub access: Access,
+    /// The earlier access of a race.
+    pub other: Option<Access>,
+    /// How many times it happened. The rest describes the first.
+    pub count: u64,
+}
+
+impl Finding {
+    pub(crate) fn new(kind: Kind, severity: Severity, vertex: String, message: String, access: Access) -> Self {
+        let (tile, field, row, element, address, other) = (None, None, None, None, None, None);
+        Self { kind, severity, message, vertex, tile, field, row, element, address, access, other, count: 1 }
+    }
+
+    /// Adds this to `findings`, or to the count of the one there that it repeats.
+    pub fn collapse_into(self, findings: &mut Vec<Self>) {
+        fn identity(finding: &Finding) -> impl PartialEq {
+            let other = finding.other.as_ref().map(|other| other.location);
+            (finding.kind, finding.field, finding.access.location, other, &finding.vertex)
+        }
+        match findings.iter().position(|earlier| identity(earlier) == identity(&self)) {
+            Some(earlier) => findings[earlier].count += self.count,
+            None => findings.push(self),
+        }
+    }
+}
+
+/// A launch that succeeded.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The findings, none of which is an error.
+    pub warnings: Vec<Finding>,
+    /// The vertex's own estimate of its cycles, if it declares one.
+    pub cycles: Option<u64>,
+}
+
+/// A launch that failed. Memory holds whatever the body had written.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The findings, errors first.
+    pub findings: Vec<Finding>,
+}
+
+impl Fault {
+    /// The warnings alone if `findings` has no error.
+    #[cold]
+    pub(crate) fn sift(mut findings: Vec<Finding>) -> Result<Vec<Finding>, Self> {
+        findings.sort_by_key(|finding| finding.severity);
+        match findings.first() {
+            Some(first) if first.severity == Severity::Error => Err(Self { findings }),
+            _ => Ok(findings),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (at, finding) in self.findings.iter().enumerate() {
+            f.write_str(if at == 0 { "" } else { "\n\n" })?;
+            fmt::Display::fmt(finding, f)?;
+        }
+        Ok(())
+    }
+}
+
+// A failing test prints `Debug`, and should show the rendered findings.
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Fault {}

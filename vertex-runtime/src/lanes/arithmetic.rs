@@ -1,0 +1,78 @@
+//! The operators of lanes.
+
+use std::ops::{
+    Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign, Mul, MulAssign,
+    Neg, Not, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign,
+};
+
+use super::{Engine, IntoLanes, Lanes, kernels::operation};
+use crate::numbers::{Half, Integer, Number};
+
+macro_rules! operators {
+    ($bound:ident: $($operator:ident $method:ident $assign:ident $assign_method:ident $operation:ident),*) => {$(
+        impl<T: $bound, M: Engine, Other: IntoLanes<T, M>> $operator<Other> for Lanes<T, M> {
+            type Output = Self;
+
+            #[inline(always)]
+            #[track_caller]
+            fn $method(self, other: Other) -> Self {
+                Self::from_raw(T::binary::<M, { operation::$operation }>(&self.0, &other.into_lanes().0))
+            }
+        }
+
+        impl<T: $bound, M: Engine, Other: IntoLanes<T, M>> $assign<Other> for Lanes<T, M> {
+            #[inline(always)]
+            #[track_caller]
+            fn $assign_method(&mut self, other: Other) {
+                *self = self.$method(other);
+            }
+        }
+    )*};
+}
+
+operators!(Number:
+    Add add AddAssign add_assign ADD, Sub sub SubAssign sub_assign SUBTRACT,
+    Mul mul MulAssign mul_assign MULTIPLY, Div div DivAssign div_assign DIVIDE
+);
+operators!(Integer:
+    BitAnd bitand BitAndAssign bitand_assign AND, BitOr bitor BitOrAssign bitor_assign OR,
+    BitXor bitxor BitXorAssign bitxor_assign XOR,
+    Shl shl ShlAssign shl_assign SHIFT_LEFT, Shr shr ShrAssign shr_assign SHIFT_RIGHT
+);
+
+macro_rules! scalar_on_the_left {
+    ($($scalar:ty),*) => {$(
+        scalar_on_the_left!($scalar: Add add, Sub sub, Mul mul, Div div);
+    )*};
+    ($scalar:ty: $($operator:ident $method:ident),*) => {$(
+        impl<M: Engine> $operator<Lanes<$scalar, M>> for $scalar {
+            type Output = Lanes<$scalar, M>;
+
+            #[inline(always)]
+            #[track_caller]
+            fn $method(self, other: Lanes<$scalar, M>) -> Self::Output {
+                Lanes::splat(self).$method(other)
+            }
+        }
+    )*};
+}
+
+scalar_on_the_left!(f32, Half);
+
+impl<T: Number + Neg, M: Engine> Neg for Lanes<T, M> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::from_raw(T::negate::<M>(&self.0))
+    }
+}
+
+impl<T: Integer, M: Engine> Not for Lanes<T, M> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ !T::ZERO
+    }
+}

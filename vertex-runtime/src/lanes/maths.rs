@@ -1,0 +1,87 @@
+//! The functions of [`Float`], lane by lane.
+
+use fearless_simd::prelude::*;
+
+use super::{
+    Engine, IntoLanes, LANES, Lanes,
+    isa::Isa,
+    kernels::{build, per_lane, piece},
+};
+use crate::numbers::{Float, Number};
+
+impl<T: Number, M: Engine> Lanes<T, M> {
+    /// The lesser in each lane, or the one that is not NaN.
+    #[inline(always)]
+    pub fn min(self, other: impl IntoLanes<T, M>) -> Self {
+        let other = other.into_lanes();
+        (other.lt(self) | self.is_nan()).select(other, self)
+    }
+
+    /// The greater in each lane, or the one that is not NaN.
+    #[inline(always)]
+    pub fn max(self, other: impl IntoLanes<T, M>) -> Self {
+        let other = other.into_lanes();
+        (self.lt(other) | self.is_nan()).select(other, self)
+    }
+
+    /// The magnitude of each lane.
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self::from_raw(T::magnitude::<M>(&self.0))
+    }
+}
+
+/// Functions that every instruction set rounds correctly.
+macro_rules! instructions {
+    ($($name:ident),*) => {$(
+        #[doc = concat!("[`Float::", stringify!($name), "`] of each lane.")]
+        #[inline(always)]
+        #[track_caller]
+        pub fn $name(self) -> Self {
+            let floats = self.widen().0;
+            Self::rounded(build::<M::Isa, f32>(#[inline(always)] |simd, at| piece(simd, &floats, at).$name()))
+        }
+    )*};
+}
+
+/// Functions that are calls to `libm`, one a lane.
+macro_rules! calls {
+    ($($name:ident),*) => {$(
+        #[doc = concat!("[`Float::", stringify!($name), "`] of each lane.")]
+        #[inline(always)]
+        #[track_caller]
+        pub fn $name(self) -> Self {
+            #[inline(never)]
+            fn each(floats: &[f32; LANES]) -> [f32; LANES] {
+                per_lane(floats, Float::$name)
+            }
+            Self::rounded(each(&self.widen().0))
+        }
+    )*};
+}
+
+impl<T: Float, M: Engine> Lanes<T, M> {
+    #[inline(always)]
+    #[track_caller]
+    fn rounded(floats: [f32; LANES]) -> Self {
+        Self::from_raw(T::from_floats::<M>(&floats))
+    }
+
+    /// [`Float::rsqrt`] of each lane: the bits of `1.0 / x.sqrt()`, sooner.
+    #[inline(always)]
+    #[track_caller]
+    pub fn rsqrt(self) -> Self {
+        Self::rounded(M::Isa::rsqrt(&self.widen().0))
+    }
+
+    /// [`Float::powf`] of each lane.
+    #[inline(always)]
+    #[track_caller]
+    pub fn powf(self, exponent: impl IntoLanes<T, M>) -> Self {
+        let (bases, exponents) = (self.widen().0, exponent.into_lanes().widen().0);
+        Self::rounded(std::array::from_fn(|lane| Float::powf(bases[lane], exponents[lane])))
+    }
+
+    instructions!(sqrt, floor, ceil);
+    calls!(exp, ln, sin, cos, tanh, erf);
+}

@@ -1,0 +1,13 @@
+//! A tile's memory: its bytes, which of them have been written, and who has which addresses.
+
+mod allocator;
+mod buffer;
+mod byte_set;
+mod slots;
+mod storage;
+
+pub(crate) use allocator::{Allocator, Request};
+pub use buffer::{Buffer, Extent};
+pub(crate) use byte_set::ByteSet;
+pub(crate) use slots::{Slot, SlotTable};
+pub(crate) use storage::{Memory, PADDING};

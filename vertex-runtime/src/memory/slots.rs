@@ -1,0 +1,42 @@
+//! Where a bound launch's fields are, in the form in which a body reads it.
+
+use std::ops::Range;
+
+/// The offset and size in bytes of one edge or row. For a field with rows: the position of its first, and how many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slot {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Slot {
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// One slot for each field, and then one for each row.
+#[derive(Debug)]
+pub(crate) struct SlotTable {
+    slots: Box<[Slot]>,
+    /// No slot ends beyond this. Unchecked access to memory relies on it, so the table cannot be changed.
+    end: usize,
+}
+
+impl SlotTable {
+    pub fn new(slots: Vec<Slot>) -> Self {
+        let end = slots.iter().map(|slot| slot.range().end).max().unwrap_or(0);
+        Self { slots: slots.into(), end }
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    #[inline(always)]
+    pub fn end(&self) -> usize {
+        self.end
+    }
+}

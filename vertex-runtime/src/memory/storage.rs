@@ -1,0 +1,105 @@
+//! The bytes of one tile.
+
+use std::{cell::Cell, ops::Range};
+
+use super::ByteSet;
+use crate::{lanes::LANES, target::Target};
+
+/// Bytes of host memory after the last that is in use, so that the tail of an edge can be loaded as whole lanes.
+pub(crate) const PADDING: usize = LANES * size_of::<u64>();
+
+/// The host's cache line. A tile address that is a multiple of it is one on the host too.
+const LINE: usize = 64;
+
+/// A tile's memory, of which the host holds only as much as is in use.
+///
+/// An offset is an address less the start of the target's memory.
+#[derive(Debug)]
+pub(crate) struct Memory {
+    target: Target,
+    storage: Vec<u8>,
+    /// Where in `storage` offset 0 is.
+    skew: usize,
+    len: usize,
+    written: ByteSet,
+    /// Changes whenever a written byte becomes unwritten, so that "all of this is written" can be remembered.
+    epoch: u64,
+}
+
+impl Memory {
+    pub fn new(target: Target) -> Self {
+        Self { target, storage: vec![0; PADDING], skew: 0, len: 0, written: ByteSet::default(), epoch: 1 }
+    }
+
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The offsets below this are usable.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+
+    pub fn offsets(&self, addresses: Range<u32>) -> Range<usize> {
+        let base = self.target.memory().start;
+        (addresses.start - base) as usize..(addresses.end - base) as usize
+    }
+
+    /// Makes the offsets below `len` usable.
+    pub fn grow(&mut self, len: usize) {
+        if len <= self.len {
+            return;
+        }
+        let len = len.max((2 * self.len).min(self.target.tile_bytes()));
+        let mut storage = vec![0; LINE + len + PADDING];
+        let skew = storage.as_ptr().addr().wrapping_neg() % LINE;
+        storage[skew..][..self.len].copy_from_slice(self.bytes(0..self.len));
+        (self.storage, self.skew, self.len) = (storage, skew, len);
+        self.written.grow(len);
+    }
+
+    #[inline]
+    pub fn bytes(&self, offsets: Range<usize>) -> &[u8] {
+        &self.storage[self.skew + offsets.start..self.skew + offsets.end]
+    }
+
+    /// The bytes, to change without a record that they are written.
+    #[inline]
+    pub fn bytes_mut(&mut self, offsets: Range<usize>) -> &mut [u8] {
+        &mut self.storage[self.skew + offsets.start..self.skew + offsets.end]
+    }
+
+    pub fn write(&mut self, offset: usize, bytes: &[u8]) {
+        let offsets = offset..offset + bytes.len();
+        self.grow(offsets.end);
+        self.bytes_mut(offsets.clone()).copy_from_slice(bytes);
+        self.written.insert(offsets);
+    }
+
+    /// Makes `offsets` unwritten, as memory is when it gets a new owner.
+    pub fn forget(&mut self, offsets: Range<usize>) {
+        self.epoch += u64::from(self.written.remove(offsets));
+    }
+
+    #[inline]
+    pub fn written(&self) -> &ByteSet {
+        &self.written
+    }
+
+    /// The set of written bytes, to add to.
+    #[inline]
+    pub fn written_mut(&mut self) -> &mut ByteSet {
+        &mut self.written
+    }
+
+    /// The bytes from offset 0, padding included, for a body to share among its edges.
+    #[inline]
+    pub fn share(&mut self) -> (&[Cell<u8>], &ByteSet) {
+        (Cell::from_mut(&mut self.storage[self.skew..]).as_slice_of_cells(), &self.written)
+    }
+}

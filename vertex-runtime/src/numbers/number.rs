@@ -1,0 +1,198 @@
+//! The bounds that a generic body puts on its element types.
+
+use std::{
+    fmt::Display,
+    ops::{
+        Add, AddAssign, BitAnd, BitOr, BitXor, Div, DivAssign, Mul, MulAssign, Neg, Not, Rem, Shl, Shr, Sub, SubAssign,
+    },
+};
+
+use super::{Element, Half};
+use crate::lanes::{Computed, Converted};
+
+/// An element with a value of its own: any but [`Quarter`](super::Quarter), which needs its metadata.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not convert to other element types",
+    note = "use `bool`, an integer of 8 to 64 bits, `f32` or `Half`; a `Quarter` converts with its metadata"
+)]
+pub trait Convert: Element + Converted + PartialOrd + Display {
+    /// Converts as `as` does: integers wrap, and floats truncate and saturate. Any value but zero is `true`.
+    #[inline(always)]
+    #[track_caller]
+    fn cast<U: Convert>(self) -> U {
+        if const { Self::TYPE.is_float() || U::TYPE.is_float() } {
+            U::from_float(self.to_float())
+        } else {
+            U::from_integer(self.to_integer())
+        }
+    }
+}
+
+impl<T: Element + Converted + PartialOrd + Display> Convert for T {}
+
+/// An element with arithmetic: an integer, `f32` or [`Half`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no arithmetic on a tile",
+    note = "use an integer of 8 to 64 bits, `f32` or `Half`"
+)]
+pub trait Number:
+    Convert
+    + Computed
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+{
+    /// 0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+    /// The least finite value.
+    const MIN: Self;
+    /// The greatest finite value.
+    const MAX: Self;
+}
+
+/// An integer of 8 to 64 bits.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not one of the tile's integers")]
+pub trait Integer:
+    Number
+    + Ord
+    + Rem<Output = Self>
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+}
+
+macro_rules! integers {
+    ($($integer:ty),*) => {$(
+        impl Number for $integer {
+            const ZERO: Self = 0;
+            const ONE: Self = 1;
+            const MIN: Self = <$integer>::MIN;
+            const MAX: Self = <$integer>::MAX;
+        }
+
+        impl Integer for $integer {}
+    )*};
+}
+
+integers!(u8, i8, u16, i16, u32, i32, u64, i64);
+
+impl Number for f32 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+    const MIN: Self = f32::MIN;
+    const MAX: Self = f32::MAX;
+}
+
+impl Number for Half {
+    const ZERO: Self = Half::from_f32(0.0);
+    const ONE: Self = Half::from_f32(1.0);
+    const MIN: Self = Half::from_f32(-65504.0);
+    const MAX: Self = Half::MAX;
+}
+
+macro_rules! functions {
+    ($($(#[$doc:meta])* $name:ident => $in_float:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        #[track_caller]
+        fn $name(self) -> Self {
+            Self::from_float($in_float(self.widen()))
+        }
+    )*};
+}
+
+/// `f32` or [`Half`], with maths that gives the same bits on every host.
+///
+/// Each function computes in float and rounds once. On a value known to be `f32`, `x.exp()` is the standard
+/// library's, which varies by host: write `Float::exp(x)`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not one of the tile's floats", note = "use `f32` or `Half`")]
+pub trait Float: Number + Neg<Output = Self> {
+    /// The same number as a float, exactly.
+    #[inline(always)]
+    fn widen(self) -> f32 {
+        self.to_float()
+    }
+
+    /// Rounds to `U`.
+    #[inline(always)]
+    #[track_caller]
+    fn narrow<U: Float>(self) -> U {
+        self.cast()
+    }
+
+    /// Whether this is NaN.
+    #[inline(always)]
+    fn is_nan(self) -> bool {
+        self.widen().is_nan()
+    }
+
+    /// The lesser of the two, or the one that is not NaN.
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        if other < self || self.is_nan() { other } else { self }
+    }
+
+    /// The greater of the two, or the one that is not NaN.
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        if self < other || self.is_nan() { other } else { self }
+    }
+
+    /// The magnitude.
+    fn abs(self) -> Self;
+
+    /// This to the power `exponent`.
+    #[inline(always)]
+    #[track_caller]
+    fn powf(self, exponent: Self) -> Self {
+        Self::from_float(libm::powf(self.widen(), exponent.widen()))
+    }
+
+    functions! {
+        /// The square root.
+        sqrt => f32::sqrt;
+        /// `1.0 / x.sqrt()`, with both steps in float.
+        rsqrt => |x: f32| 1.0 / x.sqrt();
+        /// The greatest whole number that is not greater.
+        floor => f32::floor;
+        /// The least whole number that is not less.
+        ceil => f32::ceil;
+        /// e to this power.
+        exp => libm::expf;
+        /// The natural logarithm.
+        ln => libm::logf;
+        /// The sine, of radians.
+        sin => libm::sinf;
+        /// The cosine, of radians.
+        cos => libm::cosf;
+        /// The hyperbolic tangent.
+        tanh => libm::tanhf;
+        /// The error function.
+        erf => libm::erff;
+    }
+}
+
+impl Float for f32 {
+    #[inline(always)]
+    fn abs(self) -> Self {
+        f32::abs(self)
+    }
+}
+
+impl Float for Half {
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::from_bits(self.to_bits() & 0x7FFF)
+    }
+}

@@ -1,0 +1,170 @@
+//! Every instantiation that is linked into the program, and look-up by name.
+
+use std::{collections::HashMap, fmt::Write, sync::LazyLock};
+
+use crate::{
+    descriptor::{TemplateArgument, closest, fold_spelling},
+    finding::Location,
+    numbers::ElementType,
+    vertex::Instance,
+};
+
+/// What `#[vertex]` submits for each instantiation.
+#[doc(hidden)]
+pub struct Registration(pub &'static Instance);
+
+inventory::collect!(Registration);
+
+/// A name that does not pick out one instantiation.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what the fields are")]
+pub enum LookupError {
+    /// No vertex is registered.
+    #[error("no vertex is registered: a crate is only linked if it is named, so add `use my_codelets as _;`")]
+    Empty,
+    /// No family has the name.
+    #[error("no vertex is named `{name}`{}", listed("; did you mean:", .near))]
+    Unknown { name: String, near: Vec<String> },
+    /// The family exists, but not with these arguments.
+    #[error("`{name}` is not instantiated{}", listed("; these are:", .instances))]
+    NotInstantiated { name: String, instances: Vec<String> },
+    /// The name is in more than one namespace.
+    #[error("`{name}` is ambiguous{}", listed("; write one of:", .candidates))]
+    Ambiguous { name: String, candidates: Vec<String> },
+    /// Two declarations have one name.
+    #[error("`{name}` is declared twice, at {first} and at {second}: give one another `name`")]
+    Duplicate { name: String, first: Location, second: Location },
+}
+
+fn listed(heading: &str, names: &[String]) -> String {
+    const MOST: usize = 40;
+    let mut text = if names.is_empty() { String::new() } else { heading.to_owned() };
+    text.extend(names.iter().take(MOST).map(|name| format!("\n  {name}")));
+    if names.len() > MOST {
+        let _ = write!(text, "\n  and {} more", names.len() - MOST);
+    }
+    text
+}
+
+fn registered() -> impl Iterator<Item = &'static Instance> {
+    inventory::iter::<Registration>().map(|registration| registration.0)
+}
+
+/// Every instantiation, in order of name. Two with one name are an error.
+pub fn all() -> Result<Vec<&'static Instance>, LookupError> {
+    let mut named: Vec<_> = registered().map(|instance| (instance.name(), instance)).collect();
+    named.sort_by(|a, b| a.0.cmp(&b.0));
+    match named.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        Some(pair) => Err(duplicate(pair[0].1, pair[1].1)),
+        None if named.is_empty() => Err(LookupError::Empty),
+        None => Ok(named.into_iter().map(|(_, instance)| instance).collect()),
+    }
+}
+
+/// The instantiations whose names contain `pattern`, ignoring case and spacing, with `*` for any text.
+/// A pattern that [`find`] takes as a name matches that one.
+pub fn matching(pattern: &str) -> Result<Vec<&'static Instance>, LookupError> {
+    let squeeze = |text: &str| fold_spelling(text).filter(|letter| !letter.is_whitespace()).collect::<String>();
+    let (squeezed, named) = (squeeze(pattern), find(pattern).ok());
+    let mut instances = all()?;
+    instances.retain(|&instance| {
+        let name = squeeze(&instance.name());
+        let rest = squeezed.split('*').try_fold(name.as_str(), |rest, part| Some(rest.split_once(part)?.1));
+        rest.is_some() || named.is_some_and(|named| std::ptr::eq(named, instance))
+    });
+    if instances.is_empty() { Err(miss(pattern, split(pattern).1)) } else { Ok(instances) }
+}
+
+/// The instantiation with this name.
+///
+/// It takes Poplar's name in any spacing, Rust's spellings of the arguments (`u8`, `f16`, `Half`, `Add`), the name
+/// without its namespace if that is unique, and the mangled symbol.
+pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
+    type Index = HashMap<String, Vec<&'static Instance>>;
+    fn index_by(key: fn(&Instance) -> String) -> Index {
+        let mut index = Index::new();
+        registered().for_each(|instance| index.entry(key(instance)).or_default().push(instance));
+        index
+    }
+    static BY_KEY: LazyLock<Index> = LazyLock::new(|| index_by(key_of));
+    static BY_SYMBOL: LazyLock<Index> = LazyLock::new(|| index_by(|instance| instance.descriptor().symbol()));
+
+    let (path, family, arguments) = split(name);
+    let in_namespace = |instance: &&'static Instance| {
+        let outer = instance.descriptor().family.strip_suffix(&path);
+        outer.is_some_and(|outer| outer.is_empty() || outer.ends_with("::"))
+    };
+    let named = BY_KEY.get(&key(family, arguments.split(','))).into_iter().flatten().copied();
+    let mut found: Vec<_> = named.filter(in_namespace).collect();
+    if found.iter().any(|instance| instance.descriptor().family == path) {
+        found.retain(|instance| instance.descriptor().family == path);
+    } else if found.is_empty() {
+        let symbol = format!("__runCodelet_{}", name.trim().trim_start_matches("__runCodelet_"));
+        found = BY_SYMBOL.get(&symbol).cloned().unwrap_or_default();
+    }
+    match found[..] {
+        [] => Err(miss(name, family)),
+        [only] => Ok(only),
+        [first, second, ..] if first.name() == second.name() => Err(duplicate(first, second)),
+        _ => Err(LookupError::Ambiguous { name: name.to_owned(), candidates: sorted_names(found.into_iter()) }),
+    }
+}
+
+/// The qualified family without spaces, its last part, and what is between the angle brackets.
+fn split(name: &str) -> (String, &str, &str) {
+    let (path, arguments) = name.split_once('<').unwrap_or((name, ""));
+    let path = path.trim().trim_matches(':');
+    let arguments = arguments.trim_end();
+    (path.split_whitespace().collect(), last_part(path), arguments.strip_suffix('>').unwrap_or(arguments))
+}
+
+fn last_part(path: &str) -> &str {
+    path.rsplit(':').next().unwrap_or(path).trim()
+}
+
+/// A form of a name that is the same for all its spellings and namespaces.
+fn key<S: AsRef<str>>(family: &str, arguments: impl Iterator<Item = S>) -> String {
+    let mut key = family.to_owned();
+    for argument in arguments {
+        let text = last_part(argument.as_ref());
+        let is_spelling = |spelling: &&str| spelling.split(' ').eq(text.split_whitespace());
+        let element = ElementType::ALL.into_iter().find(|element| element.spellings().iter().any(is_spelling));
+        if !text.is_empty() {
+            key.push(',');
+            key.extend(fold_spelling(element.map_or(text, |element| element.name())));
+        }
+    }
+    key
+}
+
+fn key_of(instance: &Instance) -> String {
+    let descriptor = instance.descriptor();
+    key(last_part(descriptor.family), descriptor.arguments.iter().map(TemplateArgument::to_string))
+}
+
+fn sorted_names(instances: impl Iterator<Item = &'static Instance>) -> Vec<String> {
+    let mut names: Vec<_> = instances.map(Instance::name).collect();
+    names.sort();
+    names
+}
+
+fn duplicate(a: &Instance, b: &Instance) -> LookupError {
+    let mut places = [a, b].map(|instance| instance.descriptor().location);
+    places.sort_by_key(|place| (place.file, place.line));
+    LookupError::Duplicate { name: a.name(), first: places[0], second: places[1] }
+}
+
+fn miss(name: &str, family: &str) -> LookupError {
+    let families = || registered().map(|instance| instance.descriptor().family);
+    let instances = sorted_names(registered().filter(|instance| last_part(instance.descriptor().family) == family));
+    if families().next().is_none() {
+        LookupError::Empty
+    } else if instances.is_empty() {
+        let near = closest(family, families().map(last_part)).into_iter();
+        let near = near.filter_map(|near| families().find(|family| last_part(family) == near));
+        LookupError::Unknown { name: name.to_owned(), near: near.map(str::to_owned).collect() }
+    } else {
+        LookupError::NotInstantiated { name: name.to_owned(), instances }
+    }
+}

@@ -1,0 +1,84 @@
+//! The prediction of the next access from one place in a body. This is all of the checker that a hot loop runs.
+
+use std::cell::Cell;
+
+use crate::numbers::registers::Site;
+
+/// Cursors in a checker. Two places that hash alike take turns in one, which is slower and no less exact.
+pub(super) const CURSORS: usize = 64;
+
+/// All that must match for an access to extend a run, in one word, with the offset in the low bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Key(u64);
+
+impl Key {
+    /// Enough for any offset, and for one past it by a whole stride.
+    const OFFSET_BITS: u32 = 21;
+    const OFFSET: u64 = (1 << Self::OFFSET_BITS) - 1;
+    const CAREFUL: u64 = 1 << 63;
+    const NONE: Self = Self(u64::MAX);
+
+    /// `pattern` tells runs of one place apart: the width of a scalar, or the origin of lanes.
+    /// A `careful` key matches no cursor, so its access always takes the slow path.
+    #[inline(always)]
+    pub fn new(offset: usize, pattern: usize, lanes: bool, field: u8, write: bool, site: Site, careful: bool) -> Self {
+        let place =
+            u64::from(site.line() & 0xFFF) << 8 | u64::from(field) << 2 | u64::from(lanes) << 1 | u64::from(write);
+        let tag = (place << Self::OFFSET_BITS | pattern as u64 & Self::OFFSET) << Self::OFFSET_BITS;
+        Self((tag | if careful { Self::CAREFUL } else { 0 }).wrapping_add(offset as u64))
+    }
+
+    pub fn without_care(self) -> Self {
+        Self(self.0 & !Self::CAREFUL)
+    }
+
+    pub fn offset(self) -> u32 {
+        (self.0 & Self::OFFSET) as u32
+    }
+
+    /// Whether the two differ in their offsets alone.
+    pub fn is_like(self, other: Self) -> bool {
+        (self.0 ^ other.0) & !Self::OFFSET == 0
+    }
+
+    #[inline(always)]
+    pub fn after(self, bytes: u32) -> Self {
+        Self(self.0 + u64::from(bytes))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Cursor {
+    pub expected: Cell<Key>,
+    /// Bytes between the scalar accesses of its run.
+    pub stride: Cell<u32>,
+    /// The position of its run in the log.
+    pub run: Cell<u32>,
+}
+
+impl Cursor {
+    pub const fn closed() -> Self {
+        Self { expected: Cell::new(Key::NONE), stride: Cell::new(0), run: Cell::new(0) }
+    }
+
+    pub fn close(&self) {
+        self.expected.set(Key::NONE);
+    }
+
+    /// Which cursor serves a place. All of this is known at compile time once a body is inlined.
+    #[inline(always)]
+    pub fn position(site: Site, field: u8, write: bool) -> usize {
+        let place = site.line().wrapping_mul(0x9E37_79B9) ^ site.column().wrapping_mul(0x85EB_CA6B);
+        ((place >> 26) as usize + 2 * usize::from(field) + usize::from(write)) % CURSORS
+    }
+
+    /// Moves on by `bytes` if `key` is what was expected.
+    #[inline(always)]
+    pub fn advance(&self, key: Key, bytes: u32) -> bool {
+        let hit = self.expected.get() == key;
+        if hit {
+            self.expected.set(key.after(bytes));
+        }
+        hit
+    }
+}

@@ -1,0 +1,177 @@
+//! Puts what the checker sees into words.
+
+use std::fmt;
+
+use super::{
+    Plan, Run,
+    words::{Conflict, Party},
+};
+use crate::{
+    finding::{Access, Finding, Kind, Location, Severity},
+    numbers::registers::{self, Site},
+    target::WORD,
+};
+
+/// An element of a field, such as `partials[2][17]`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place<'a> {
+    pub plan: &'a Plan,
+    pub field: usize,
+    pub row: Option<usize>,
+    /// From the start of memory. An access out of bounds may be anywhere.
+    pub offset: i64,
+}
+
+impl<'a> Place<'a> {
+    /// The element of `field` that holds `offset`, or else one that shares its word.
+    pub fn of(plan: &'a Plan, field: u8, offset: u32) -> Self {
+        let (field, word) = (usize::from(field), offset / WORD * WORD);
+        let holder = |offset: u32| {
+            Some((plan.pieces(field).iter().position(|slot| slot.range().contains(&(offset as usize)))?, offset))
+        };
+        let (row, offset) = holder(offset).or_else(|| (word..word + WORD).find_map(holder)).unwrap_or((0, offset));
+        Self { plan, field, row: plan.descriptor.fields[field].form.is_nested().then_some(row), offset: offset.into() }
+    }
+
+    pub fn element(self) -> i64 {
+        let start = self.plan.pieces(self.field)[self.row.unwrap_or(0)].start;
+        self.offset
+            .wrapping_sub(start.into())
+            .div_euclid(self.plan.descriptor.fields[self.field].element.bytes() as i64)
+    }
+
+    /// A finding here, unless its kind is allowed on the field.
+    pub fn finding(self, kind: Kind, message: String, access: Access) -> Option<Finding> {
+        let field = &self.plan.descriptor.fields[self.field];
+        let severity = Severity::at(field.levels.of(kind))?;
+        Some(Finding {
+            field: Some(field.name),
+            row: self.row,
+            element: Some(self.element()),
+            address: u32::try_from(self.offset.wrapping_add(self.plan.target.memory().start.into())).ok(),
+            ..Finding::new(kind, severity, self.plan.descriptor.name(), message, access)
+        })
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let field = &self.plan.descriptor.fields[self.field];
+        let row = self.row.map_or(String::new(), |row| format!("[{row}]"));
+        let element = if field.form.fixed_len() == Some(1) { String::new() } else { format!("[{}]", self.element()) };
+        write!(f, "`{}{row}{element}`", field.name)
+    }
+}
+
+impl Access {
+    /// `worker` doing `what` at `site`.
+    pub(crate) fn by(worker: Option<u8>, site: Site, what: &str) -> Self {
+        let who = worker.map_or("this".to_owned(), |worker| format!("worker {worker}"));
+        Self { worker, location: Some(site.into()), label: format!("{who} {what}") }
+    }
+}
+
+fn first_of(workers: u8) -> Option<u8> {
+    (workers != 0).then(|| workers.trailing_zeros() as u8)
+}
+
+/// What makes two findings of a launch the same one.
+type Identity = (Kind, u8, Location, Option<Location>);
+
+/// The findings of one launch. A repeat only adds to a count, and an allowed one is remembered as `None`.
+#[derive(Default)]
+pub(super) struct Findings(Vec<(Identity, Option<Finding>)>);
+
+impl Findings {
+    fn add(&mut self, identity: Identity, describe: impl FnOnce() -> Option<Finding>) {
+        match self.0.iter_mut().find(|(known, _)| *known == identity) {
+            Some((_, finding)) => finding.iter_mut().for_each(|finding| finding.count += 1),
+            None => self.0.push((identity, describe())),
+        }
+    }
+
+    #[inline]
+    pub fn move_into(&mut self, findings: &mut Vec<Finding>) {
+        if !self.0.is_empty() {
+            findings.extend(self.0.drain(..).filter_map(|(_, finding)| finding));
+        }
+    }
+
+    pub fn race(&mut self, plan: &Plan, conflict: &Conflict) {
+        let &Conflict { kind, offset, later, earlier } = conflict;
+        self.add((kind, later.field, later.site.into(), Some(earlier.site.into())), || {
+            let place = Place::of(plan, later.field, offset);
+            let number = |party: Party| party.workers.trailing_zeros();
+            let (a, b) = (number(earlier), number(later));
+            let (reader, writer) = if later.write { (a, b) } else { (b, a) };
+            let message = match kind {
+                Kind::ReadRace => format!("worker {reader} reads {place}, which worker {writer} writes"),
+                Kind::WordRace => format!("workers {a} and {b} store into the same 32-bit word, which holds {place}"),
+                Kind::SameValue => format!("workers {a} and {b} both store the same value in {place}"),
+                _ => format!("workers {a} and {b} both write {place}"),
+            };
+            let access = |party: Party| {
+                Access::by(first_of(party.workers), party.site, if party.write { "writes here" } else { "reads here" })
+            };
+            Some(Finding { other: Some(access(earlier)), ..place.finding(kind, message, access(later))? })
+        });
+    }
+
+    pub fn bad_read(&mut self, plan: &Plan, kind: Kind, read: &Run, offset: u32) {
+        self.add((kind, read.field, read.site.into(), None), || {
+            let place = Place::of(plan, read.field, offset);
+            let message = match kind {
+                Kind::StaleOutput => format!("{place} is an Output, and is read before this launch writes it"),
+                _ => format!("{place} is read, but nothing has written it"),
+            };
+            place.finding(kind, message, Access::by(first_of(read.owners.at(offset)), read.site, "reads it"))
+        });
+    }
+
+    pub fn unwritten_output(&mut self, plan: &Plan, field: u8, first: u32, missing_bytes: usize) {
+        let declared = &plan.descriptor.fields[usize::from(field)];
+        self.add((Kind::UnwrittenOutput, field, declared.location, None), || {
+            let place = Place::of(plan, field, first);
+            let all = plan.ranges(1 << field).map(|range| range.len()).sum::<usize>() / declared.element.bytes();
+            let missing = missing_bytes.div_ceil(declared.element.bytes());
+            let message = match missing {
+                _ if missing == all => format!("the launch writes nothing to its Output `{}`", declared.name),
+                1 => format!("the launch leaves {place} unwritten, of {all} elements"),
+                _ => format!("the launch leaves {missing} of {all} elements unwritten, from {place} on"),
+            };
+            let label = "declared an Output here".to_owned();
+            place.finding(
+                Kind::UnwrittenOutput,
+                message,
+                Access { worker: None, location: Some(declared.location), label },
+            )
+        });
+    }
+
+    pub fn alignment(&mut self, plan: &Plan, field: u8, offset: u32, align: usize, site: Site) {
+        let kind = if (offset as usize).is_multiple_of(align) { Kind::LuckyAlignment } else { Kind::Misaligned };
+        self.add((kind, field, site.into(), None), || {
+            let place = Place::of(plan, field, offset);
+            let declared = &plan.descriptor.fields[place.field];
+            let (promised, within) = (declared.data().align, place.element() * declared.element.bytes() as i64);
+            let message = if kind == Kind::Misaligned {
+                format!("an access at {place}, byte offset {within}, needs alignment {align} and does not have it")
+            } else {
+                format!("an access at {place} needs alignment {align}, but the field only promises {promised}")
+            };
+            let worker = registers::with(|registers| registers.turn.get().first_worker());
+            place.finding(kind, message, Access::by(worker, site, "makes a wide access"))
+        });
+    }
+
+    pub fn non_finite(&mut self, plan: &Plan, field: u8, offset: u32, value: f32, worker: Option<u8>, site: Site) {
+        self.add((Kind::NonFinite, field, site.into(), None), || {
+            let place = Place::of(plan, field, offset);
+            place.finding(
+                Kind::NonFinite,
+                format!("{value} is stored in {place}"),
+                Access::by(worker, site, "stores it"),
+            )
+        });
+    }
+}

@@ -1,0 +1,129 @@
+//! What the checker works out about a launch once, when it is bound.
+
+use std::{cell::Cell, ops::Range};
+
+use crate::{
+    descriptor::{Descriptor, Role, VertexKind},
+    finding::{Kind, Level},
+    memory::{ByteSet, Memory, Slot, SlotTable},
+    target::{Target, WORD},
+};
+
+/// A set of fields, one bit each.
+pub(crate) type Fields = u64;
+
+pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub descriptor: &'static Descriptor,
+    pub target: Target,
+    pub slots: SlotTable,
+    pub multi_worker: bool,
+    pub writable: Fields,
+    /// Outputs that a launch must write in full, and how many bytes they have.
+    pub must_fill: Fields,
+    pub must_fill_bytes: usize,
+    /// Outputs that a body must write before it reads them.
+    pub write_first: Fields,
+    /// Fields that share a word with a writable field or row.
+    pub entangled: Fields,
+    /// Whether a writable edge overlaps another edge that starts elsewhere, so that lanes would not give a loop's result.
+    pub serial: bool,
+    /// The epoch of memory at which every field was last seen to be wholly written.
+    written_at: Cell<u64>,
+}
+
+impl Plan {
+    pub fn new(descriptor: &'static Descriptor, kind: VertexKind, target: Target, slots: SlotTable) -> Self {
+        let fields_where = |test: fn(Role, Level, Level) -> bool| {
+            let chosen = descriptor.fields.iter().enumerate().filter(|(_, field)| {
+                test(field.role, field.levels.of(Kind::UnwrittenOutput), field.levels.of(Kind::StaleOutput))
+            });
+            chosen.map(|(position, _)| 1 << position).sum()
+        };
+        let mut plan = Self {
+            descriptor,
+            target,
+            slots,
+            multi_worker: kind != VertexKind::Vertex,
+            writable: fields_where(|role, _, _| role.is_writable()),
+            must_fill: fields_where(|role, unwritten, _| role == Role::Output && unwritten != Level::Allow),
+            must_fill_bytes: 0,
+            write_first: fields_where(|role, _, stale| role == Role::Output && stale != Level::Allow),
+            entangled: 0,
+            serial: false,
+            written_at: Cell::new(0),
+        };
+        plan.must_fill_bytes = plan.ranges(plan.must_fill).map(|range| range.len()).sum();
+        plan.find_overlaps();
+        plan
+    }
+
+    /// The field's one slot, or those of its rows.
+    #[inline]
+    pub fn pieces(&self, field: usize) -> &[Slot] {
+        let all = self.slots.all();
+        if self.descriptor.fields[field].form.is_nested() { &all[all[field].range()] } else { &all[field..=field] }
+    }
+
+    /// The offsets of all the data of `fields`.
+    pub fn ranges(&self, fields: Fields) -> impl Iterator<Item = Range<usize>> {
+        members(fields).flat_map(|field| self.pieces(field)).map(|slot| slot.range())
+    }
+
+    fn find_overlaps(&mut self) {
+        let mut pieces: Vec<(Slot, usize)> = Vec::with_capacity(self.slots.all().len());
+        for (position, field) in self.descriptor.fields.iter().enumerate() {
+            if field.role != Role::Constant {
+                pieces.extend(self.pieces(position).iter().filter(|slot| slot.len > 0).map(|&slot| (slot, position)));
+            }
+        }
+        pieces.sort_unstable_by_key(|(slot, _)| slot.start);
+        let (mut entangled, mut serial) = (0, false);
+        // A cluster is a chain of pieces, each of which shares a word with one before it.
+        let mut rest = &pieces[..];
+        while let Some(&(first, _)) = rest.first() {
+            let (mut end, mut fields, mut shifted, mut count) = (first.start + 1, 0, false, 0);
+            while let Some(&(slot, field)) = rest.get(count).filter(|(slot, _)| slot.start < end.next_multiple_of(WORD))
+            {
+                let same_width =
+                    self.descriptor.fields[field].element.bytes() == self.descriptor.fields[rest[0].1].element.bytes();
+                shifted |= slot.start < end && (slot.start != first.start || !same_width);
+                (end, fields, count) = (end.max(slot.start + slot.len), fields | 1 << field, count + 1);
+            }
+            if count > 1 && fields & self.writable != 0 {
+                serial |= shifted;
+                entangled |= if fields.count_ones() > 1 { fields } else { 0 };
+            }
+            rest = &rest[count..];
+        }
+        (self.entangled, self.serial) = (entangled, serial);
+    }
+
+    /// The fields that have a byte which is not written.
+    #[inline]
+    pub fn unwritten(&self, memory: &Memory) -> Fields {
+        if self.written_at.get() == memory.epoch() {
+            0
+        } else {
+            self.look_for_unwritten(memory.written(), memory.epoch())
+        }
+    }
+
+    #[inline(never)]
+    fn look_for_unwritten(&self, written: &ByteSet, epoch: u64) -> Fields {
+        let has_gap = |&field: &usize| self.pieces(field).iter().any(|slot| !written.contains_all(slot.range()));
+        let unwritten = (0..self.descriptor.fields.len()).filter(has_gap).map(|field| 1 << field).sum();
+        if unwritten == 0 {
+            self.written_at.set(epoch);
+        }
+        unwritten
+    }
+}

@@ -1,0 +1,116 @@
+//! What a sweep says.
+
+use std::fmt;
+
+use crate::{
+    descriptor::Form,
+    finding::{Fault, Finding},
+    numbers::Value,
+    registry::LookupError,
+    target::Target,
+    tile::{Argument, Binding, Settings, WorkerOrder, debug_as_display},
+};
+
+/// A sweep that passed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The instantiations that were swept.
+    pub instances: usize,
+    /// The cases that ran, each under every setting.
+    pub cases: usize,
+    /// What they warned of. Arithmetic warnings are left out, since the data is made up.
+    pub warnings: Vec<Finding>,
+}
+
+/// Why a case failed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The launch failed.
+    Fault(Fault),
+    /// A result depends on the settings.
+    #[expect(missing_docs, reason = "`Failure`'s message says what the fields are")]
+    Difference { field: String, element: usize, value: Value, expected: Value, against: Settings },
+}
+
+/// The smallest failing case that was found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The case, ready to bind.
+    pub binding: Binding,
+    /// A sweep from this seed meets the case first.
+    pub seed: u64,
+    /// The target that it ran on.
+    pub target: Target,
+    /// The settings under which it failed.
+    pub settings: Settings,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+fn describe(settings: &Settings) -> String {
+    let order = settings.worker_order;
+    let order =
+        if order == WorkerOrder::ASCENDING { String::new() } else { format!(", workers in the order {:?}", order.0) };
+    format!("{} mode on {}{order}", settings.mode, settings.instruction_set)
+}
+
+fn summarise(argument: &Argument, form: Form) -> String {
+    let len = |argument: &Argument| match argument {
+        Argument::Values(values) => values.len(),
+        Argument::Numbers(numbers) => numbers.len(),
+        Argument::Unwritten(len) => *len,
+        _ => 1,
+    };
+    match argument {
+        Argument::Number(value) => value.to_string(),
+        Argument::Values(values) if form.fixed_len() == Some(1) => {
+            values.iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
+        }
+        Argument::Rows(rows) => format!("rows of lengths {:?}", rows.iter().map(len).collect::<Vec<_>>()),
+        other => format!("length {}", len(other)),
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let instance = self.binding.instance();
+        writeln!(f, "{} fails on {}, in {}, with:", instance.name(), self.target, describe(&self.settings))?;
+        for (field, argument) in instance.descriptor().fields.iter().zip(self.binding.arguments.iter().flatten()) {
+            writeln!(f, "  {}: {}", field.name, summarise(argument, field.form))?;
+        }
+        writeln!(f, "Replay it with seed {}.\n", self.seed)?;
+        match &self.cause {
+            Cause::Fault(fault) => fmt::Display::fmt(fault, f),
+            Cause::Difference { field, element, value, expected, against } => {
+                write!(f, "`{field}[{element}]` is {value}, but in {} it is {expected}", describe(against))
+            }
+        }
+    }
+}
+
+/// A sweep that did not pass.
+#[derive(Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum SweepError {
+    /// The pattern matches nothing.
+    #[error(transparent)]
+    Lookup(#[from] LookupError),
+    /// A case failed.
+    #[error("{0}")]
+    Failed(Box<Failure>),
+    /// No input could be made.
+    #[error(
+        "cannot make an input for {vertex}: {reason}\nSay more in its contracts, or give it `generate = function`."
+    )]
+    NoInput {
+        /// The name of the instantiation.
+        vertex: String,
+        /// What was wrong with the last try.
+        reason: String,
+    },
+}
+
+debug_as_display!(SweepError);

@@ -1,0 +1,78 @@
+//! Runs one case under every setting.
+
+use super::Cause;
+use crate::{
+    descriptor::VertexKind,
+    finding::{Fault, Finding},
+    lanes::InstructionSet,
+    numbers::Values,
+    target::Target,
+    tile::{BindError, Binding, Mode, Settings, Tile, WorkerOrder, place::Packing, resolve::Key},
+};
+
+/// Cases are small, so a body that makes this many accesses is spinning.
+const ACCESS_BUDGET: u64 = 1 << 24;
+
+pub(super) enum Verdict {
+    /// With the warnings that do not depend on the made-up data.
+    Passed(Vec<Finding>),
+    Failed(Settings, Cause),
+}
+
+/// Checked mode comes first, since only it can stop a body that spins.
+fn settings(kind: VertexKind) -> Vec<Settings> {
+    let usual = Settings { access_budget: ACCESS_BUDGET, ..Settings::default() };
+    let scrambled = WorkerOrder::new([3, 0, 5, 1, 4, 2]);
+    let orders = scrambled.into_iter().chain([WorkerOrder::DESCENDING]).filter(|_| kind != VertexKind::Vertex);
+    let mut all = vec![usual];
+    all.extend(orders.map(|worker_order| Settings { worker_order, ..usual }));
+    for mode in [Mode::Checked, Mode::Fast] {
+        let each_set = InstructionSet::available().map(|instruction_set| Settings { mode, instruction_set, ..usual });
+        all.extend(each_set.filter(|settings| *settings != usual));
+    }
+    all
+}
+
+/// The contents of every writable edge and row.
+type Results = Vec<(Key, Values)>;
+
+fn run(
+    binding: &Binding,
+    target: Target,
+    settings: Settings,
+) -> Result<Result<(Results, Vec<Finding>), Fault>, BindError> {
+    let mut tile = Tile::new(target).with(settings);
+    tile.packing = Packing::Awkward;
+    let launch = tile.bind(binding.clone())?;
+    Ok(tile.run(&launch).map(|report| {
+        let fields =
+            binding.instance().descriptor().fields.iter().enumerate().filter(|(_, field)| field.role.is_writable());
+        let pieces =
+            fields.flat_map(|(position, field)| (0..).map(move |row| Key(field, row)).zip(launch.extents(position)));
+        (pieces.map(|(key, extent)| (key, tile.read_values(extent))).collect(), report.warnings)
+    }))
+}
+
+pub(super) fn try_out(binding: &Binding, target: Target) -> Result<Verdict, BindError> {
+    let mut first: Option<(Settings, Results, Vec<Finding>)> = None;
+    for settings in settings(binding.instance().kind()) {
+        let (results, warnings) = match run(binding, target, settings)? {
+            Ok(outcome) => outcome,
+            Err(fault) => return Ok(Verdict::Failed(settings, Cause::Fault(fault))),
+        };
+        let Some((against, expected, _)) = &first else {
+            first = Some((settings, results, warnings));
+            continue;
+        };
+        for ((key, values), (_, expected)) in results.iter().zip(expected) {
+            if let Some(element) = values.first_difference(expected) {
+                let [value, expected] =
+                    [values, expected].map(|values| values.iter().nth(element).expect("it is where they differ"));
+                let cause = Cause::Difference { field: key.to_string(), element, value, expected, against: *against };
+                return Ok(Verdict::Failed(settings, cause));
+            }
+        }
+    }
+    let warnings = first.into_iter().flat_map(|(_, _, warnings)| warnings);
+    Ok(Verdict::Passed(warnings.filter(|warning| !warning.kind.is_arithmetic()).collect()))
+}

@@ -1,0 +1,255 @@
+//! The tile itself.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use super::{
+    BindError, Bindable, Binding, Launch, MemoryError, Settings,
+    execute::Executor,
+    link::{check_constraints, check_piece, link},
+    place::{Packing, place},
+    resolve::{Key, Resolved, Source, resolve},
+};
+use crate::{
+    field::{Generators, generators_of},
+    finding::{Fault, Report},
+    memory::{Allocator, Buffer, Extent, Memory, Request},
+    numbers::{Element, HostElement, Values},
+    target::Target,
+};
+
+/// One emulated tile: its memory, which lasts from launch to launch, and six workers.
+#[derive(Debug)]
+pub struct Tile {
+    id: u64,
+    memory: Memory,
+    allocator: Allocator,
+    generators: Generators,
+    executor: Executor,
+    pub(crate) packing: Packing,
+}
+
+impl Default for Tile {
+    /// An ipu2 tile in checked mode.
+    fn default() -> Self {
+        Self::new(Target::default())
+    }
+}
+
+impl Tile {
+    /// An empty tile in checked mode, with its generators seeded from 0.
+    pub fn new(target: Target) -> Self {
+        static TILES: AtomicU64 = AtomicU64::new(1);
+        Self {
+            id: TILES.fetch_add(1, Ordering::Relaxed),
+            memory: Memory::new(target),
+            allocator: Allocator::new(target),
+            generators: generators_of(0, 0),
+            executor: Executor::new(Settings::default()),
+            packing: Packing::Roomy,
+        }
+    }
+
+    /// This tile with other [`Settings`], or just another [`Mode`](super::Mode).
+    #[must_use]
+    pub fn with(mut self, settings: impl Into<Settings>) -> Self {
+        self.configure(settings);
+        self
+    }
+
+    /// Changes how later launches are run.
+    pub fn configure(&mut self, settings: impl Into<Settings>) {
+        self.executor = Executor::new(settings.into());
+    }
+
+    /// How launches are run.
+    pub fn settings(&self) -> Settings {
+        *self.executor.settings()
+    }
+
+    /// Starts the workers' generators afresh, for random numbers and stochastic rounding.
+    pub fn seed(&mut self, seed: u32) {
+        self.generators = generators_of(seed, 0);
+    }
+
+    /// The chip that it is a tile of.
+    pub fn target(&self) -> Target {
+        self.memory.target()
+    }
+
+    /// Checks `binding`, gives a place to whatever has none, and writes the vertex state.
+    ///
+    /// An Output or InOut that is not given takes its declared `len`, and starts unwritten.
+    /// The error has every mistake, and leaves the tile as it was.
+    pub fn bind<B: Bindable<Extent>>(&mut self, binding: B) -> Result<B::Launch, BindError> {
+        self.bind_by_name(binding.into_binding()).map(Into::into)
+    }
+
+    fn bind_by_name(&mut self, binding: Binding) -> Result<Launch, BindError> {
+        let target = self.target();
+        let Resolved { instance, sources, cycles, mut mistakes } = resolve(binding, target);
+        let descriptor = instance.descriptor();
+        for (field, rows) in descriptor.fields.iter().zip(&sources) {
+            mistakes.extend(rows.iter().enumerate().filter_map(|(row, source)| match source {
+                Source::Located(extent) => check_piece(Key(field, row), &extent.addresses(), target),
+                _ => None,
+            }));
+        }
+        match place(descriptor, &sources, target, &mut self.allocator, self.packing) {
+            Ok((addresses, owned)) => {
+                mistakes.extend(check_constraints(descriptor, &addresses.pieces, target));
+                if mistakes.is_empty() {
+                    owned.iter().for_each(|range| self.clear(range.clone()));
+                    for (source, piece) in
+                        sources.iter().zip(&addresses.pieces).flat_map(|(rows, pieces)| rows.iter().zip(pieces))
+                    {
+                        if let (Source::Values(values), false) = (source, piece.is_empty()) {
+                            self.memory.write(self.memory.offsets(piece.clone()).start, values.bytes());
+                        }
+                    }
+                    let launch =
+                        link(instance, &addresses, |field| sources[field][0].bytes(), cycles, &mut self.memory);
+                    return Ok(launch.owned_by(self.id, owned));
+                }
+                owned.into_iter().for_each(|range| self.allocator.release(range));
+            }
+            Err(mistake) => mistakes.push(mistake),
+        }
+        Err(BindError { vertex: instance.name(), mistakes })
+    }
+
+    /// Runs `launch` once. After a fault the tile is still usable.
+    ///
+    /// # Panics
+    /// If another tile bound the launch.
+    #[inline]
+    pub fn run(&mut self, launch: &impl AsRef<Launch>) -> Result<Report, Fault> {
+        let (launch, mut findings) = (launch.as_ref(), Vec::new());
+        assert!(launch.tile == self.id, "a launch runs only on the tile that bound it");
+        self.executor.run(launch, &mut self.memory, &self.generators, &mut findings);
+        let warnings = if findings.is_empty() { findings } else { Fault::sift(findings)? };
+        Ok(Report { warnings, cycles: launch.cycles() })
+    }
+
+    /// Frees the memory that binding took for `launch`. Buffers that it was given stay.
+    ///
+    /// # Panics
+    /// If another tile bound the launch.
+    pub fn unbind(&mut self, launch: impl Into<Launch>) {
+        let launch = launch.into();
+        assert!(launch.tile == self.id, "a launch is unbound by the tile that bound it");
+        launch.owned.into_iter().for_each(|range| self.release(range));
+    }
+
+    /// Room for `len` unwritten elements, aligned to 64 bytes if there is space for that.
+    pub fn reserve<T: Element>(&mut self, len: usize) -> Result<Buffer<T>, MemoryError> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        let mut aligned_to = |align| {
+            let bytes = u32::try_from(bytes).ok()?;
+            self.allocator.allocate(&Request {
+                bytes,
+                align,
+                phase: 0,
+                within: self.memory.target().memory(),
+                avoid: &[],
+            })
+        };
+        let address = aligned_to(64).or_else(|| aligned_to(size_of::<T>() as u32));
+        let buffer =
+            Buffer::new(address.ok_or_else(|| MemoryError::Full { bytes, free: self.allocator.free_bytes() })?, len);
+        self.clear(buffer.addresses());
+        Ok(buffer)
+    }
+
+    /// Room for `len` unwritten elements at exactly `address`.
+    pub fn reserve_at<T: Element>(&mut self, address: u32, len: usize) -> Result<Buffer<T>, MemoryError> {
+        let end = u64::from(address).saturating_add((len as u64).saturating_mul(size_of::<T>() as u64));
+        let memory = self.target().memory();
+        if !address.is_multiple_of(size_of::<T>() as u32) {
+            return Err(MemoryError::Misaligned { address, element: T::TYPE });
+        }
+        if address < memory.start || end > memory.end.into() || !self.allocator.claim(address..end as u32) {
+            return Err(MemoryError::Taken { addresses: address.into()..end, memory });
+        }
+        self.clear(address..end as u32);
+        Ok(Buffer::new(address, len))
+    }
+
+    /// Puts `values` in memory, where several launches can use them.
+    pub fn place<T: HostElement>(&mut self, values: &[T]) -> Result<Buffer<T::Element>, MemoryError> {
+        let buffer = self.reserve(values.len())?;
+        self.write(buffer, values).map(|()| buffer)
+    }
+
+    /// Puts `values` in memory at exactly `address`.
+    pub fn place_at<T: HostElement>(&mut self, address: u32, values: &[T]) -> Result<Buffer<T::Element>, MemoryError> {
+        let buffer = self.reserve_at(address, values.len())?;
+        self.write(buffer, values).map(|()| buffer)
+    }
+
+    /// Frees `buffer`. A launch that still uses it finds it unwritten.
+    pub fn free(&mut self, buffer: impl Into<Extent>) -> Result<(), MemoryError> {
+        let extent = buffer.into();
+        self.offsets(extent).map(|_| self.release(extent.addresses()))
+    }
+
+    /// Replaces the contents of `buffer`.
+    pub fn write<T: HostElement>(&mut self, buffer: Buffer<T::Element>, values: &[T]) -> Result<(), MemoryError> {
+        if values.len() != buffer.len() {
+            return Err(MemoryError::Length { given: values.len(), len: buffer.len() });
+        }
+        self.memory.write(self.offsets(*buffer)?.start, Values::new(values).bytes());
+        Ok(())
+    }
+
+    /// The contents of `buffer`. What has never been written reads as zero.
+    ///
+    /// # Panics
+    /// If the buffer is another tile's, and beyond this one's memory.
+    #[track_caller]
+    pub fn read<T: Element>(&self, buffer: Buffer<T>) -> Vec<T> {
+        self.bytes(*buffer).chunks_exact(size_of::<T>()).map(T::read).collect()
+    }
+
+    /// [`read`](Self::read), for an element type that is known at run time.
+    #[track_caller]
+    pub fn read_values(&self, extent: Extent) -> Values {
+        Values::from_bytes(extent.element(), self.bytes(extent).to_vec())
+    }
+
+    /// Whether every byte of `buffer` has been written. A launch in fast mode counts as writing all that it could.
+    pub fn is_written(&self, buffer: impl Into<Extent>) -> bool {
+        self.offsets(buffer.into()).is_ok_and(|offsets| self.memory.written().contains_all(offsets))
+    }
+
+    #[track_caller]
+    fn bytes(&self, extent: Extent) -> &[u8] {
+        match self.offsets(extent) {
+            Ok(offsets) => self.memory.bytes(offsets),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    fn offsets(&self, extent: Extent) -> Result<Range<usize>, MemoryError> {
+        let offsets =
+            (extent.address() >= self.target().memory().start).then(|| self.memory.offsets(extent.addresses()));
+        offsets
+            .filter(|offsets| offsets.end <= self.memory.len())
+            .ok_or(MemoryError::Foreign { address: extent.address() })
+    }
+
+    /// Readies addresses for a new owner.
+    fn clear(&mut self, addresses: Range<u32>) {
+        let offsets = self.memory.offsets(addresses);
+        self.memory.grow(offsets.end);
+        self.memory.bytes_mut(offsets.clone()).fill(0);
+        self.memory.forget(offsets);
+    }
+
+    fn release(&mut self, addresses: Range<u32>) {
+        self.memory.forget(self.memory.offsets(addresses.clone()));
+        self.allocator.release(addresses);
+    }
+}

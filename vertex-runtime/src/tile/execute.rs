@@ -1,0 +1,142 @@
+//! Runs one launch: the path that a single tile and a graph share.
+
+use super::{Launch, Mode, Settings, halt};
+use crate::{
+    descriptor::VertexKind,
+    field::{Context, Generators},
+    finding::Finding,
+    memory::Memory,
+    numbers::{
+        FloatEnvironment,
+        registers::{self, Chunk, Registers, Turn},
+    },
+    shadow::{Checker, Run, Scene},
+    vertex::{BodyCopy, unwind},
+};
+
+thread_local! {
+    static CHECKER: Checker = Checker::new();
+}
+
+/// [`Settings`], with what each launch would otherwise work out from them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Executor {
+    settings: Settings,
+    copy: BodyCopy,
+    /// Whether a launch can run with no checker and nothing in the registers.
+    bare: bool,
+}
+
+impl Executor {
+    pub fn new(settings: Settings) -> Self {
+        let (checked, usual) = (settings.mode == Mode::Checked, settings.environment == FloatEnvironment::DEFAULT);
+        let copy = if usual { BodyCopy::new(settings.instruction_set, checked) } else { BodyCopy::GENERAL };
+        Self { settings, copy, bare: usual && !checked }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Runs `launch`, and adds what it finds to `findings`.
+    #[inline]
+    pub fn run(&self, launch: &Launch, memory: &mut Memory, generators: &Generators, findings: &mut Vec<Finding>) {
+        if self.bare && !launch.plan.serial {
+            let unwritten = launch.plan.unwritten(memory);
+            let bytes = memory.share().0;
+            let context = Context::new(bytes, &launch.plan.slots, generators, None);
+            let entry = launch.instance.entry(self.copy);
+            match unwind::quietly(|| entry(&context)) {
+                Ok(0) => {}
+                ending => findings.push(halt::explain(launch, ending, bytes.as_ptr().addr(), None)),
+            }
+            if unwritten != 0 {
+                assume_written(launch, memory);
+            }
+        } else {
+            self.run_watched(launch, memory, generators, 0, findings);
+        }
+    }
+
+    /// Like [`run`](Self::run), and gives every access to the `traced` fields if the mode is checked.
+    pub fn run_traced(
+        &self,
+        launch: &Launch,
+        memory: &mut Memory,
+        generators: &Generators,
+        traced: u64,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Run> {
+        if self.settings.mode == Mode::Fast {
+            self.run(launch, memory, generators, findings);
+            return Vec::new();
+        }
+        self.run_watched(launch, memory, generators, traced, findings);
+        CHECKER.with(Checker::take_trace)
+    }
+
+    #[inline(never)]
+    fn run_watched(
+        &self,
+        launch: &Launch,
+        memory: &mut Memory,
+        generators: &Generators,
+        traced: u64,
+        findings: &mut Vec<Finding>,
+    ) {
+        let (plan, checked) = (&launch.plan, self.settings.mode == Mode::Checked);
+        let copy = if plan.serial { BodyCopy::GENERAL } else { self.copy };
+        let unwritten = plan.unwritten(memory);
+        let checker_and_registers = |checker: &Checker, registers: &Registers| {
+            let (bytes, written) = memory.share();
+            let scene = Scene::unwatched(plan, bytes, written);
+            let scene = if checked { scene.watching(unwritten, traced, self.settings.worker_order.0) } else { scene };
+            // Stochastic rounding has no way to reach the tile's generators, so they go to it.
+            let lent = (copy == BodyCopy::GENERAL).then_some(&registers.generators);
+            let swap = || lent.into_iter().flatten().zip(generators).for_each(|(lent, own)| lent.swap(own));
+            let context = Context::new(bytes, &plan.slots, lent.unwrap_or(generators), Some((checker, &scene)));
+            let ending = unwind::quietly(|| {
+                swap();
+                self.load(registers, launch);
+                checker.start(plan, traced);
+                launch.instance.entry(copy)(&context)
+            });
+            registers.watched.set(false);
+            swap();
+            checker.conclude(&scene, checked && matches!(ending, Ok(0)));
+            if !matches!(ending, Ok(0)) {
+                findings.push(halt::explain(launch, ending, bytes.as_ptr().addr(), Some(registers)));
+            }
+            checker.finish(plan, memory, if checked { unwritten } else { 0 }, findings);
+            if registers.any_raised.get() {
+                let raised = registers.take_raised().into_iter().filter(|_| checked);
+                findings.extend(raised.filter_map(|raised| halt::arithmetic(launch, &raised)));
+            }
+        };
+        CHECKER.with(|checker| registers::with(|registers| { checker_and_registers }(checker, registers)));
+        if !checked && unwritten != 0 {
+            assume_written(launch, memory);
+        }
+    }
+
+    #[inline(always)]
+    fn load(&self, registers: &Registers, launch: &Launch) {
+        let budget = if self.settings.mode == Mode::Checked { self.settings.access_budget } else { u64::MAX };
+        registers.watched.set(true);
+        registers.serial.set(launch.plan.serial);
+        registers.environment.set(self.settings.environment);
+        registers.budget.set(budget.try_into().unwrap_or(i64::MAX));
+        registers.chunk.set(Chunk::WHOLE);
+        registers.turn.set(match launch.instance.kind() {
+            VertexKind::Vertex => Turn::of(0),
+            VertexKind::MultiVertex => Turn::TEAM,
+            VertexKind::SupervisorVertex => Turn::SUPERVISOR,
+        });
+    }
+}
+
+/// Fast mode does not know what a launch wrote. Taking it to be everything spares a later checked one false alarms.
+#[inline(never)]
+fn assume_written(launch: &Launch, memory: &mut Memory) {
+    launch.plan.ranges(launch.plan.writable).for_each(|range| memory.written_mut().insert(range));
+}

@@ -1,0 +1,139 @@
+//! A vertex that is bound to addresses, and ready to run.
+
+use std::ops::{Deref, Range};
+
+use super::MemoryError;
+use crate::{
+    memory::{Buffer, Extent},
+    numbers::{Element, ElementType},
+    shadow::Plan,
+    vertex::Instance,
+};
+
+/// A vertex bound to addresses in one tile's memory. It borrows nothing, and can run any number of times.
+#[derive(Debug)]
+pub struct Launch {
+    pub(crate) instance: &'static Instance,
+    pub(crate) plan: Plan,
+    state: Range<u32>,
+    cycles: Option<u64>,
+    /// The tile that bound it, and the addresses that were taken for it there.
+    pub(super) tile: u64,
+    pub(super) owned: Vec<Range<u32>>,
+}
+
+impl Launch {
+    pub(super) fn new(instance: &'static Instance, plan: Plan, state: Range<u32>, cycles: Option<u64>) -> Self {
+        Self { instance, plan, state, cycles, tile: 0, owned: Vec::new() }
+    }
+
+    pub(super) fn owned_by(self, tile: u64, owned: Vec<Range<u32>>) -> Self {
+        Self { tile, owned, ..self }
+    }
+
+    /// The instantiation.
+    pub fn instance(&self) -> &'static Instance {
+        self.instance
+    }
+
+    /// The vertex's own estimate of its cycles, if it declares one.
+    pub fn cycles(&self) -> Option<u64> {
+        self.cycles
+    }
+
+    /// The bytes of its vertex state.
+    pub fn state(&self) -> Buffer<u8> {
+        Buffer::new(self.state.start, self.state.len())
+    }
+
+    /// Where the field at `position` is: one extent, or one for each row.
+    ///
+    /// # Panics
+    /// If the vertex has fewer fields.
+    pub fn extents(&self, position: usize) -> Vec<Extent> {
+        let (element, base) = (self.plan.descriptor.fields[position].element, self.plan.target.memory().start);
+        let slots = self.plan.pieces(position).iter();
+        slots
+            .map(|slot| Extent { address: base + slot.start, len: slot.len / element.bytes() as u32, element })
+            .collect()
+    }
+
+    /// Where a field without rows is.
+    pub fn buffer<T: Element>(&self, field: &str) -> Result<Buffer<T>, MemoryError> {
+        Ok(self.buffers(field, false)?[0])
+    }
+
+    /// Where each row of a field is.
+    pub fn rows<T: Element>(&self, field: &str) -> Result<Vec<Buffer<T>>, MemoryError> {
+        self.buffers(field, true)
+    }
+
+    fn buffers<T: Element>(&self, name: &str, nested: bool) -> Result<Vec<Buffer<T>>, MemoryError> {
+        let descriptor = self.plan.descriptor;
+        let refuse = |why: String| MemoryError::Field(format!("`{name}` of {} {why}", descriptor.name()));
+        let position = descriptor.field_position(name).ok_or_else(|| refuse("is not one of its fields".to_owned()))?;
+        let field = &descriptor.fields[position];
+        let kind = |nested, element: ElementType| format!("{} of {element}", if nested { "rows" } else { "a buffer" });
+        if (field.form.is_nested(), field.element) != (nested, T::TYPE) {
+            return Err(refuse(format!(
+                "is {}, not {}",
+                kind(field.form.is_nested(), field.element),
+                kind(nested, T::TYPE)
+            )));
+        }
+        Ok(self.extents(position).into_iter().filter_map(Extent::typed).collect())
+    }
+}
+
+impl AsRef<Self> for Launch {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+/// A vertex's typed view of a launch. `#[vertex]` implements it.
+pub trait Typed {
+    /// A struct with the vertex's fields, each a [`Buffer`] or a `Vec` of them.
+    type Buffers;
+
+    #[doc(hidden)]
+    fn buffers(launch: &Launch) -> Self::Buffers;
+}
+
+/// A [`Launch`] that was bound by type. It has the vertex's fields, each a [`Buffer`] or a `Vec` of them.
+pub struct Bound<V: Typed> {
+    launch: Launch,
+    buffers: V::Buffers,
+}
+
+impl<V: Typed> From<Launch> for Bound<V> {
+    fn from(launch: Launch) -> Self {
+        Self { buffers: V::buffers(&launch), launch }
+    }
+}
+
+impl<V: Typed> From<Bound<V>> for Launch {
+    fn from(bound: Bound<V>) -> Self {
+        bound.launch
+    }
+}
+
+impl<V: Typed> AsRef<Launch> for Bound<V> {
+    fn as_ref(&self) -> &Launch {
+        &self.launch
+    }
+}
+
+impl<V: Typed> Deref for Bound<V> {
+    type Target = V::Buffers;
+
+    fn deref(&self) -> &V::Buffers {
+        &self.buffers
+    }
+}
+
+impl<V: Typed> std::fmt::Debug for Bound<V> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.launch.fmt(f)
+    }
+}

@@ -1,0 +1,182 @@
+//! Finds addresses for what a binding brings to a tile.
+
+use std::{cmp::Reverse, ops::Range};
+
+use super::{
+    Mistake, MistakeKind,
+    link::Addresses,
+    resolve::{Key, Source},
+};
+use crate::{
+    descriptor::{Descriptor, Placement, Separation},
+    memory::{Allocator, Extent, Request},
+    target::Target,
+};
+
+/// How closely to pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Packing {
+    /// On the host's cache lines, where it runs fastest.
+    Roomy,
+    /// With no more than the declared alignment.
+    Tight,
+    /// With the declared alignment and never twice that, to show what a body assumes.
+    Awkward,
+}
+
+impl Packing {
+    /// Takes room for `bytes` with alignment `align`, at or above `from` if it can.
+    pub fn allocate(self, allocator: &mut Allocator, request: Request<'_>, from: u32) -> Option<Range<u32>> {
+        const LINE: u32 = 64;
+        let Request { bytes, align, .. } = request;
+        let request = match self {
+            Self::Roomy => Request { bytes: bytes.next_multiple_of(LINE), align: align.max(LINE), ..request },
+            Self::Tight => request,
+            Self::Awkward => Request { align: 2 * align, phase: align, ..request },
+        };
+        // Starting where the last one ended keeps a field of many rows from rescanning the gaps between them.
+        let onward = Request { within: from.max(request.within.start)..request.within.end, ..request.clone() };
+        let address = allocator.allocate(&onward).or_else(|| allocator.allocate(&request))?;
+        Some(address..address + request.bytes)
+    }
+}
+
+/// Places the state, the tables and the data that has no address yet.
+/// It gives the addresses and the ranges that it took, or the reason and takes nothing.
+pub(super) fn place(
+    descriptor: &'static Descriptor,
+    sources: &[Vec<Source<Extent>>],
+    target: Target,
+    allocator: &mut Allocator,
+    packing: Packing,
+) -> Result<(Addresses, Vec<Range<u32>>), Mistake> {
+    let mut placer = Placer { descriptor, sources, target, allocator, packing, taken: Vec::new(), next: 0 };
+    let fits = placer.total_bytes() <= target.tile_bytes();
+    for packing in [packing, Packing::Tight].into_iter().filter(|_| fits) {
+        placer.packing = packing;
+        match placer.place_all() {
+            Some(addresses) => return Ok((addresses, placer.taken)),
+            None => placer.taken.drain(..).for_each(|range| placer.allocator.release(range)),
+        }
+    }
+    Err(placer.does_not_fit())
+}
+
+struct Placer<'a> {
+    descriptor: &'static Descriptor,
+    sources: &'a [Vec<Source<Extent>>],
+    target: Target,
+    allocator: &'a mut Allocator,
+    packing: Packing,
+    taken: Vec<Range<u32>>,
+    /// Where to start looking.
+    next: u32,
+}
+
+impl Placer<'_> {
+    /// The bytes of each piece that needs a place, with its name.
+    fn new_pieces(&self) -> impl Iterator<Item = (Key, usize)> {
+        let outside = self.descriptor.fields.iter().zip(self.sources).filter(|(field, _)| !field.form.is_inline());
+        outside.flat_map(|(field, sources)| {
+            let new = sources.iter().enumerate().filter(|(_, source)| !matches!(source, Source::Located(_)));
+            new.map(move |(row, source)| (Key(field, row), source.len().saturating_mul(field.element.bytes())))
+        })
+    }
+
+    fn total_bytes(&self) -> usize {
+        let tables = self.descriptor.fields.iter().zip(self.sources);
+        let tables: usize = tables.map(|(field, rows)| rows.len() * field.table_entry_bytes(self.target)).sum();
+        self.new_pieces()
+            .map(|(_, bytes)| bytes)
+            .fold(tables + self.descriptor.state_layout(self.target).bytes, usize::saturating_add)
+    }
+
+    fn place_all(&mut self) -> Option<Addresses> {
+        let fields = self.descriptor.fields;
+        let located =
+            |source: &Source<Extent>| if let Source::Located(extent) = source { extent.addresses() } else { 0..0 };
+        let mut pieces: Vec<Vec<Range<u32>>> =
+            self.sources.iter().map(|rows| rows.iter().map(located).collect()).collect();
+        let mut order: Vec<usize> = (0..fields.len()).filter(|&field| !fields[field].form.is_inline()).collect();
+        order.sort_by_key(|&field| (!fields[field].data().interleaved, Reverse(fields[field].data().align)));
+        let interleaved = self.new_pieces().filter(|(key, _)| key.0.data().interleaved);
+        let interleaved_bytes: usize = interleaved.map(|(key, bytes)| bytes.next_multiple_of(key.0.data().align)).sum();
+        for position in order {
+            let (avoid, within) = self.allowed(position, &pieces);
+            // Packed tightly, interleaved data goes at the top, and leaves the rest of memory in one piece.
+            let at_top = self.packing == Packing::Tight && fields[position].data().interleaved;
+            self.next = if at_top { within.end.saturating_sub(interleaved_bytes as u32) } else { 0 };
+            for (source, piece) in self.sources[position].iter().zip(&mut pieces[position]) {
+                if !matches!(source, Source::Located(_)) {
+                    let bytes = (source.len() * fields[position].element.bytes()) as u32;
+                    let address = self.take(bytes, fields[position].data().align, within.clone(), &avoid)?;
+                    *piece = address..address + bytes;
+                }
+            }
+        }
+        self.next = 0;
+        let mut tables = vec![0; fields.len()];
+        for (position, field) in fields.iter().enumerate().filter(|(_, field)| field.form.is_nested()) {
+            let bytes = (pieces[position].len() * field.table_entry_bytes(self.target)) as u32;
+            tables[position] = self.take(bytes, field.outer.align, self.region_for(&field.outer), &[])?;
+        }
+        let layout = self.descriptor.state_layout(self.target);
+        let state = self.take(layout.bytes as u32, layout.align, self.target.memory(), &[])?;
+        Some(Addresses { state, tables, pieces })
+    }
+
+    fn region_for(&self, level: &Placement) -> Range<u32> {
+        if level.interleaved { self.target.interleaved() } else { self.target.memory() }
+    }
+
+    /// What the field must keep out of, for its constraints, and the addresses that it must keep within.
+    fn allowed(&self, position: usize, pieces: &[Vec<Range<u32>>]) -> (Vec<Range<u32>>, Range<u32>) {
+        let (mut avoid, mut within) = (Vec::new(), self.region_for(self.descriptor.fields[position].data()));
+        for constraint in self.descriptor.constraints().filter(|constraint| constraint.fields.contains(&position)) {
+            let other = constraint.fields[usize::from(constraint.fields[0] == position)];
+            avoid.extend(pieces[other].iter().map(|piece| constraint.separation.cover(self.target, piece.clone())));
+            let other_is_waiting = pieces[other].iter().all(Range::is_empty);
+            if constraint.separation == Separation::Region && other_is_waiting {
+                // Leave a whole region for it: the smaller one, unless this field fits there.
+                let lower = self.target.region_at(within.start);
+                let bytes: usize = self.sources[position].iter().map(Source::len).sum::<usize>()
+                    * self.descriptor.fields[position].element.bytes();
+                within = if bytes <= lower.len() { lower } else { self.target.interleaved() };
+            }
+        }
+        avoid.dedup();
+        (avoid, within)
+    }
+
+    fn take(&mut self, bytes: u32, align: usize, within: Range<u32>, avoid: &[Range<u32>]) -> Option<u32> {
+        let range = self.packing.allocate(
+            self.allocator,
+            Request { bytes, align: align as u32, phase: 0, within, avoid },
+            self.next,
+        )?;
+        self.taken.push(range.clone());
+        self.next = range.end;
+        Some(range.start)
+    }
+
+    fn does_not_fit(&self) -> Mistake {
+        let (bytes, free) = (self.total_bytes(), self.allocator.free_bytes());
+        let largest = self.new_pieces().max_by_key(|&(_, bytes)| bytes);
+        let given = format!(
+            "{bytes} bytes in all{}",
+            largest.map_or(String::new(), |(key, bytes)| format!(", {bytes} of them in `{key}`"))
+        );
+        let needed = if bytes > free {
+            format!("at most the {free} that are free on this {} tile", self.target)
+        } else {
+            let interleaved = self.target.interleaved().len();
+            format!(
+                "room with the declared alignments and constraints: {free} bytes are free, and the interleaved region has {interleaved} in all"
+            )
+        };
+        Mistake {
+            field: largest.map(|(key, _)| key.0.name.to_owned()),
+            ..Mistake::of_vertex(MistakeKind::Memory, given, needed)
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What the methods of a typed binding accept.
+
+use half::f16;
+
+use super::{Argument, Unwritten};
+use crate::{
+    field::{Edge, Rows},
+    memory::{Buffer, Extent},
+    numbers::{Element, Half, Plain, Values},
+};
+
+/// Something that can be given for a field declared as `F`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be given for this field",
+    label = "not what the field is declared as",
+    note = "give a vector a slice, array or `Vec` of its own element type, or a buffer or tensor of it; give rows one of those each"
+)]
+pub trait Supply<F, P> {
+    /// Forgets its type.
+    fn into_argument(self) -> Argument<P>;
+}
+
+/// A host type for elements of type `T`: `T` itself, or [`f16`](struct@f16) for [`Half`].
+#[diagnostic::on_unimplemented(message = "this field holds `{T}`, not `{Self}`", label = "the wrong element type")]
+pub trait Holds<T>: Copy + Into<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Element> Holds<T> for T {}
+#[diagnostic::do_not_recommend]
+impl Holds<Half> for f16 {}
+
+fn values<T: Element, P>(items: &[impl Holds<T>]) -> Argument<P> {
+    let mut bytes = vec![0; items.len() * size_of::<T>()];
+    for (to, &item) in bytes.chunks_exact_mut(size_of::<T>()).zip(items) {
+        Plain::write(item.into(), to);
+    }
+    Argument::Values(Values::from_bytes(T::TYPE, bytes))
+}
+
+macro_rules! supplies {
+    ($([$($generics:tt)*] $given:ty => $field:ty, $place:ty, |$value:ident| $argument:expr;)*) => {$(
+        impl<$($generics)*> Supply<$field, $place> for $given {
+            fn into_argument(self) -> Argument<$place> {
+                let $value = self;
+                $argument
+            }
+        }
+    )*};
+}
+
+supplies! {
+    [P] usize => usize, P, |count| count.into();
+    [P, T: Element] T => T, P, |value| values::<T, P>(&[value]);
+    [P] f16 => Half, P, |value| values::<Half, P>(&[value]);
+    [P, D, T: Element] T => Edge<T, D>, P, |value| values::<T, P>(&[value]);
+    [P, D] f16 => Edge<Half, D>, P, |value| values::<Half, P>(&[value]);
+    [P, T: Element, H: Holds<T>, const N: usize] [H; N] => [T; N], P, |items| values(&items);
+    [P, D, T: Element] Unwritten => Edge<[T], D>, P, |unwritten| unwritten.into();
+    [D, T: Element] Buffer<T> => Edge<T, D>, Extent, |buffer| buffer.into();
+    [D, T: Element] Buffer<T> => Edge<[T], D>, Extent, |buffer| buffer.into();
+}
+
+macro_rules! sequences {
+    ($([$($generics:tt)*] $sequence:ty, |$rows:ident| $owned:expr $(, $clone:ident)?;)*) => {$(
+        supplies! {
+            [P, D, T: Element, H: Holds<T>, $($generics)*] $sequence => Edge<[T], D>, P, |items| values(&items[..]);
+            [P, E, H: Supply<E, P> $(+ $clone)?, $($generics)*] $sequence => Rows<E>, P,
+                |$rows| Argument::Rows($owned.map(H::into_argument).collect());
+        }
+    )*};
+}
+
+sequences! {
+    [] Vec<H>, |rows| rows.into_iter();
+    [const N: usize] [H; N], |rows| rows.into_iter();
+    [] &[H], |rows| rows.iter().cloned(), Clone;
+    [] &Vec<H>, |rows| rows.iter().cloned(), Clone;
+    [const N: usize] &[H; N], |rows| rows.iter().cloned(), Clone;
+}

@@ -1,0 +1,119 @@
+//! One instantiation: its descriptor, and the copies of its body.
+
+use std::fmt;
+
+use fearless_simd::Simd;
+
+use super::declaring::Body;
+#[cfg(target_arch = "x86_64")]
+use crate::lanes::isa::{Avx2Isa, Avx512Isa};
+use crate::{
+    descriptor::{Descriptor, VertexKind},
+    field::Context,
+    finding::Location,
+    lanes::{
+        InstructionSet, Tier,
+        isa::{Isa, Portable},
+    },
+};
+#[cfg(not(target_arch = "x86_64"))]
+use {Portable as Avx2Isa, Portable as Avx512Isa};
+
+/// Runs a body, and gives the set of workers that returned false.
+type Entry = fn(&Context<'_>) -> u8;
+
+/// Which of a body's six copies to run. It can only name an instruction set that the host has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BodyCopy {
+    tier: Tier,
+    checked: bool,
+}
+
+impl BodyCopy {
+    /// The checked, portable copy, which also follows any environment and can go lane by lane.
+    pub const GENERAL: Self = Self { tier: Tier::Portable, checked: true };
+
+    #[inline]
+    pub fn new(instruction_set: InstructionSet, checked: bool) -> Self {
+        Self { tier: instruction_set.tier(), checked }
+    }
+}
+
+// These are methods of the vertex's type so that the compiler builds them with its module, in parallel with others.
+trait Enter: Body {
+    fn fast<I: Isa>(context: &Context<'_>) -> u8 {
+        I::simd().vectorize(
+            #[inline(always)]
+            || Self::run(context.fast::<I>()),
+        )
+    }
+
+    fn checked<I: Isa, const GENERAL: bool>(context: &Context<'_>) -> u8 {
+        I::simd().vectorize(
+            #[inline(always)]
+            || Self::run(context.checked::<I, GENERAL>()),
+        )
+    }
+}
+
+impl<V: Body> Enter for V {}
+
+/// A registered instantiation of a vertex.
+pub struct Instance {
+    descriptor: &'static Descriptor,
+    kind: VertexKind,
+    compute: Location,
+    copies: [[Entry; 2]; 3],
+}
+
+impl Instance {
+    #[doc(hidden)]
+    pub const fn new<V: Body>() -> Self {
+        let copies: [[Entry; 2]; 3] = [
+            [V::fast::<Portable>, V::checked::<Portable, true>],
+            [V::fast::<Avx2Isa>, V::checked::<Avx2Isa, false>],
+            [V::fast::<Avx512Isa>, V::checked::<Avx512Isa, false>],
+        ];
+        Self { descriptor: V::DESCRIPTOR, kind: V::KIND, compute: V::COMPUTE, copies }
+    }
+
+    /// What its declaration says.
+    pub fn descriptor(&self) -> &'static Descriptor {
+        self.descriptor
+    }
+
+    /// Poplar's name for it.
+    pub fn name(&self) -> String {
+        self.descriptor.name()
+    }
+
+    /// Who runs `compute`.
+    pub fn kind(&self) -> VertexKind {
+        self.kind
+    }
+
+    pub(crate) fn compute_location(&self) -> Location {
+        self.compute
+    }
+
+    #[inline(always)]
+    pub(crate) fn entry(&self, copy: BodyCopy) -> Entry {
+        self.copies[copy.tier as usize][usize::from(copy.checked)]
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name())
+    }
+}
+
+/// A vertex type whose arguments are among its `instances(..)`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not among the instances of its vertex",
+    note = "add these arguments to `instances(..)` in its `#[vertex]` attribute"
+)]
+pub trait Instantiated {
+    /// Its entry in the registry.
+    fn instance() -> &'static Instance;
+}
