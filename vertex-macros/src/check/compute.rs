@@ -1,0 +1,82 @@
+//! The signature of `compute`.
+
+use syn::{FnArg, ImplItem, ItemImpl, ReceiverKind, ReturnType, Safety, Signature, Type};
+
+use crate::{
+    ast::Runner,
+    errors::Errors,
+    spelling::{bare, closest, last_segment},
+};
+
+/// The signature of the impl's `compute` and who runs it, if there is one and it is well formed.
+pub fn compute<'a>(block: &'a ItemImpl, helpers: bool, errors: &mut Errors) -> Option<(&'a Signature, Runner)> {
+    let mut signatures =
+        block.items.iter().filter_map(|item| if let ImplItem::Fn(method) = item { Some(&method.sig) } else { None });
+    let Some(signature) = signatures.clone().find(|signature| signature.ident == "compute") else {
+        if !helpers {
+            match signatures.find(|signature| closest(&signature.ident.to_string(), ["compute"]).is_some()) {
+                Some(near) => {
+                    errors.at(&near.ident, "this `impl` has no `compute`: did you mean to give this that name?")
+                }
+                None => errors.at(
+                    &block.self_ty,
+                    "this `impl` has no `compute`: add `fn compute(&self)`, or mark it `#[vertex(helpers)]`",
+                ),
+            }
+        }
+        return None;
+    };
+    let before = errors.len();
+    if helpers {
+        errors.at(&signature.ident, "an `impl` marked `helpers` has no `compute`: remove `helpers`");
+    }
+    form(signature, errors);
+    let runner = runner(signature, errors);
+    (errors.len() == before).then_some((signature, runner))
+}
+
+fn form(signature: &Signature, errors: &mut Errors) {
+    match signature.receiver() {
+        Some(receiver) if matches!(receiver.kind, ReceiverKind::Reference(_, _, None)) => {}
+        Some(receiver) => {
+            errors.at(receiver, "`compute` takes `&self`, which the workers share: state that changes is a `State<T>`")
+        }
+        None => errors.at(&signature.ident, "`compute` takes `&self` first"),
+    }
+    if signature.constness.is_some() || signature.asyncness.is_some() || !matches!(signature.safety, Safety::Default) {
+        errors.at(&signature.ident, "`compute` is a plain `fn`: remove `const`, `async` or `unsafe`");
+    }
+    if !signature.generics.params.is_empty() {
+        errors.at(
+            &signature.generics,
+            "`compute` has no parameters of its own: put them on the struct, with `instances(..)`",
+        );
+    }
+    if let ReturnType::Type(_, ty) = &signature.output {
+        let is_unit = matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty());
+        if !is_unit && last_segment(ty).is_none_or(|segment| segment.ident != "bool") {
+            errors.at(ty, "`compute` returns nothing, or a `bool` for success: results go to an `Output`");
+        }
+    }
+}
+
+fn runner(signature: &Signature, errors: &mut Errors) -> Runner {
+    let mut arguments =
+        signature.inputs.iter().filter_map(|input| if let FnArg::Typed(typed) = input { Some(typed) } else { None });
+    let Some(first) = arguments.next() else { return Runner::OneWorker };
+    if let Some(extra) = arguments.next() {
+        errors.at(extra, "`compute` takes at most one argument after `&self`: its data are the vertex's fields");
+    }
+    match last_segment(&first.ty).map(|segment| segment.ident.to_string()).as_deref() {
+        Some("usize") => Runner::EachWorker,
+        Some("Team") => Runner::Team,
+        Some("Supervisor") => Runner::Supervisor,
+        _ => {
+            errors.at(
+                &first.ty,
+                "after `&self`, `compute` takes `worker: usize`, `team: Team` or `supervisor: Supervisor`",
+            );
+            Runner::EachWorker
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! An `impl` with `compute` or helper methods, and a helper function.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{
+    Expr, Ident, ImplItem, ItemFn, ItemImpl, PathArguments, Signature, Stmt, Type, parse_quote,
+    visit_mut::{self, VisitMut},
+};
+
+use super::source::{embed, location};
+use crate::{
+    ast::{Options, Runner, Runtime, parameters},
+    check,
+    errors::Errors,
+    rewrite::{self, add_mode_parameter, lower_generics, mode_ident},
+    spelling::bare,
+};
+
+pub fn function(mut item: ItemFn, runtime: &Runtime) -> TokenStream {
+    let source = embed(&item.block.brace_token, runtime);
+    rewrite::function(&mut item.attrs, &mut item.sig, &mut item.block, None, runtime);
+    item.block.stmts.splice(..0, source.map(|source| Stmt::Item(syn::Item::Verbatim(source))));
+    item.into_token_stream()
+}
+
+pub fn implementation(mut block: ItemImpl, options: &Options, errors: &mut Errors) -> TokenStream {
+    let runtime = &options.runtime;
+    let (None, Type::Path(mut with_mode)) = (&block.trait_, bare(&block.self_ty).clone()) else {
+        errors.at(block.impl_token, "`#[vertex]` goes on the vertex's own `impl`, and not on a trait's");
+        return block.into_token_stream();
+    };
+    let (parameters, source) = (parameters(&block.generics), embed(&block.brace_token, runtime));
+    lower_generics(&mut block.generics);
+    let compute = check::compute(&block, options.helpers, errors);
+    let entry = (!options.helpers).then(|| entry(&block, compute, errors.poison(), runtime));
+
+    // Constants stay on the type without the hidden parameter, so that they can still size an array.
+    let (constants, methods): (Vec<_>, Vec<_>) =
+        block.items.drain(..).partition(|item| matches!(item, ImplItem::Const(_)));
+    let of_constants = (!constants.is_empty()).then(|| ItemImpl { items: constants, ..block.clone() });
+    block.items = methods;
+    for item in &mut block.items {
+        let ImplItem::Fn(method) = item else { continue };
+        if let Some(of_constants) = &of_constants {
+            OwnConstants(of_constants).visit_impl_item_fn_mut(method);
+        }
+        method.attrs.retain(|attribute| !attribute.path().is_ident("vertex"));
+        rewrite::function(&mut method.attrs, &mut method.sig, &mut method.block, Some(&parameters), runtime);
+    }
+    add_mode_parameter(&mut block.generics, runtime, false);
+    let mode = mode_ident();
+    if let Some(last) = with_mode.path.segments.last_mut() {
+        match &mut last.arguments {
+            PathArguments::AngleBracketed(list) => list.args.push(parse_quote!(#mode)),
+            none => *none = PathArguments::AngleBracketed(parse_quote!(<#mode>)),
+        }
+    }
+    *block.self_ty = Type::Path(with_mode);
+    quote!(#of_constants #block #entry #source)
+}
+
+fn entry(
+    block: &ItemImpl,
+    compute: Option<(&Signature, Runner)>,
+    poison: Option<TokenStream>,
+    runtime: &Runtime,
+) -> TokenStream {
+    let (mode, ty, (impl_generics, _, where_clause)) = (mode_ident(), &block.self_ty, block.generics.split_for_impl());
+    let (kind, location, run) = match compute {
+        Some((signature, runner)) => {
+            let (kind, start, argument) = match runner {
+                Runner::OneWorker => (quote!(Vertex), quote!(on_one_worker), None),
+                Runner::EachWorker => (quote!(MultiVertex), quote!(on_each_worker), Some(quote!(__worker))),
+                Runner::Team => (quote!(MultiVertex), quote!(on_team), Some(quote!(__team))),
+                Runner::Supervisor => (quote!(SupervisorVertex), quote!(on_supervisor), Some(quote!(__supervisor))),
+            };
+            let run = quote! {
+                let __vertex = <Self as #runtime::Declared>::decode(__frame);
+                #runtime::#start(__frame.mode(), #[inline(always)] |#argument| __vertex.compute(#argument))
+            };
+            (kind, location(signature.ident.span(), runtime), run)
+        }
+        None => (quote!(Vertex), location(block.impl_token.span, runtime), poison.unwrap_or_default()),
+    };
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #runtime::Body for #ty #where_clause {
+            const KIND: #runtime::VertexKind = #runtime::VertexKind::#kind;
+            const COMPUTE: #runtime::Location = #location;
+
+            #[inline(always)]
+            fn run<#mode: #runtime::Execution>(__frame: #runtime::Frame<#mode>) -> ::core::primitive::u8 {
+                #run
+            }
+        }
+    }
+}
+
+/// Points `Self::CONSTANT` at the `impl` to which the constants have moved.
+struct OwnConstants<'a>(&'a ItemImpl);
+
+impl OwnConstants<'_> {
+    fn has(&self, ident: &Ident) -> bool {
+        self.0.items.iter().any(|item| matches!(item, ImplItem::Const(constant) if constant.ident == *ident))
+    }
+}
+
+impl VisitMut for OwnConstants<'_> {
+    rewrite::within_one_function!();
+
+    fn visit_expr_path_mut(&mut self, path: &mut syn::ExprPath) {
+        let segments: Vec<_> = path.path.segments.iter().map(|segment| &segment.ident).collect();
+        match segments[..] {
+            [owner, name] if owner == "Self" && self.has(name) => {
+                let ty = &self.0.self_ty;
+                if let Expr::Path(moved) = parse_quote!(<#ty>::#name) {
+                    *path = moved;
+                }
+            }
+            _ => visit_mut::visit_expr_path_mut(self, path),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! `#[vertex(..)]`.
+
+use proc_macro2::TokenStream;
+use syn::{
+    Error, Expr, GenericArgument, Ident, Result, Token, bracketed, parenthesized,
+    parse::{Parse, ParseStream},
+};
+
+use super::list::{each_option, flag, items, levels, value};
+use crate::{
+    ast::{Constraint, Options, Product, Runtime},
+    errors::Errors,
+};
+
+/// What the attribute is on.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Struct,
+    Impl,
+    Function,
+    Enum,
+    Plain,
+}
+
+pub fn options(tokens: TokenStream, place: Place, errors: &mut Errors) -> Options {
+    const OF_STRUCT: &[&str] = &[
+        "name",
+        "instances",
+        "except",
+        "requires",
+        "constraints",
+        "cycles",
+        "assembly",
+        "generate",
+        "allow",
+        "warn",
+        "deny",
+        "crate",
+    ];
+    let (attribute, known): (_, &[_]) = match place {
+        Place::Struct => ("`#[vertex]`", OF_STRUCT),
+        Place::Impl => ("`#[vertex]` on an `impl`", &["helpers", "crate"]),
+        Place::Function => ("`#[vertex]` on a function", &["crate"]),
+        Place::Enum => ("`#[vertex]` on an enum", &["name", "crate"]),
+        Place::Plain => ("`#[plain]`", &["crate"]),
+    };
+    let (mut options, before) = (Options::default(), errors.len());
+    each_option(tokens, attribute, known, errors, |key, input| {
+        let product = || Ok::<_, Error>(Product { keyword: key.clone(), choices: items(key, input, choices)? });
+        match key.to_string().as_str() {
+            "name" => options.name = Some(value(key, input)?),
+            "instances" => options.instances.push(product()?),
+            "except" => options.except.push(product()?),
+            "requires" => options.requires.extend(items(key, input, Expr::parse)?),
+            "constraints" => options.constraints.extend(items(key, input, constraint)?),
+            "cycles" => options.cycles = Some(value(key, input)?),
+            "assembly" => options.assembly = Some(flag(key, input)?),
+            "generate" => options.generate = Some(value(key, input)?),
+            "helpers" => options.helpers = true,
+            "crate" => options.runtime = Runtime(value(key, input)?),
+            _ => options.levels.extend(levels(key, input)?),
+        }
+        Ok(())
+    });
+    Options { incomplete: errors.len() > before, ..options }
+}
+
+/// One argument, or `[several]`.
+fn choices(input: ParseStream<'_>) -> Result<Vec<GenericArgument>> {
+    if !input.peek(syn::token::Bracket) {
+        return Ok(vec![input.parse()?]);
+    }
+    let inside;
+    let brackets = bracketed!(inside in input);
+    if inside.is_empty() {
+        return Err(Error::new(brackets.span.join(), "an empty list makes no instances: give at least one argument"));
+    }
+    Ok(inside.parse_terminated(GenericArgument::parse, Token![,])?.into_iter().collect())
+}
+
+fn constraint(input: ParseStream<'_>) -> Result<Constraint> {
+    let sides = || {
+        let side = || {
+            let (separation, inside): (Ident, _);
+            separation = input.parse()?;
+            parenthesized!(inside in input);
+            // Poplar writes `*a` and `**a`.
+            while inside.parse::<Option<Token![*]>>()?.is_some() {}
+            Ok::<(Ident, Ident), Error>((separation, inside.parse()?))
+        };
+        let (left, _, right) = (side()?, input.parse::<Token![!=]>()?, side()?);
+        if left.0 != "elem" && left.0 != "region" {
+            Err(Error::new_spanned(left.0, ""))
+        } else if right.0 != left.0 {
+            Err(Error::new_spanned(right.0, ""))
+        } else {
+            Ok((left, right.1))
+        }
+    };
+    let form = "a constraint is `elem(a) != elem(b)` or `region(a) != region(b)`";
+    let ((separation, first), second) = sides().map_err(|error| Error::new(error.span(), form))?;
+    let condition = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+    Ok(Constraint { separation, fields: [first, second], condition })
+}

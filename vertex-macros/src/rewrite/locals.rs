@@ -1,0 +1,44 @@
+//! What the spelling of a function says about its local variables.
+
+use syn::{Expr, Ident, Pat, Type};
+
+use crate::spelling::{bare, last_segment};
+
+#[derive(Clone)]
+pub struct Local {
+    pub ident: Ident,
+    pub mutable: bool,
+    /// How many indices certainly apply to arrays, slices or vectors. Those need no rewriting.
+    pub native_depth: usize,
+    /// How many closures enclose its declaration.
+    pub closure_depth: usize,
+}
+
+/// The name that `pattern` binds to the whole value, and the type that it gives it.
+pub fn whole_binding(pattern: &Pat) -> Option<(&Ident, Option<&Type>)> {
+    match pattern {
+        Pat::Ident(binding) => Some((&binding.ident, None)),
+        Pat::Type(typed) => Some((whole_binding(&typed.pat)?.0, Some(&typed.ty))),
+        _ => None,
+    }
+}
+
+pub fn depth_of_type(ty: &Type) -> usize {
+    match (bare(ty), last_segment(ty)) {
+        (Type::Array(array), _) => 1 + depth_of_type(&array.elem),
+        (Type::Slice(slice), _) => 1 + depth_of_type(&slice.elem),
+        (Type::Reference(reference), _) => depth_of_type(&reference.elem),
+        (_, Some(segment)) if segment.ident == "Vec" => 1,
+        _ => 0,
+    }
+}
+
+pub fn depth_of_value(value: &Expr) -> usize {
+    match value {
+        Expr::Array(array) => 1 + array.elems.first().map_or(0, depth_of_value),
+        Expr::Repeat(repeat) => 1 + depth_of_value(&repeat.expr),
+        Expr::Reference(reference) => depth_of_value(&reference.expr),
+        Expr::Macro(call) if call.mac.path.is_ident("vec") => 1,
+        _ => 0,
+    }
+}

@@ -1,0 +1,77 @@
+//! The hidden parameter, which says which copy of the body is being compiled.
+
+use proc_macro2::Span;
+use syn::{
+    Generics, Ident, Path, PathArguments, parse_quote,
+    visit_mut::{self, VisitMut},
+};
+
+use super::macros::within_one_function;
+use crate::ast::Runtime;
+
+/// The types that have it: how many arguments a user writes, and whether a layout may follow them.
+const TYPES: &[(&str, usize, bool)] = &[
+    ("Input", 1, true),
+    ("Output", 1, true),
+    ("InOut", 1, true),
+    ("InOutIf", 2, true),
+    ("State", 1, true),
+    ("Rows", 1, true),
+    ("Padded", 3, false),
+    ("Lanes", 1, false),
+    ("WorkerSums", 1, false),
+    ("Mask", 0, false),
+    ("LaneIndex", 0, false),
+    ("Strided", 0, false),
+    ("Team", 0, false),
+    ("Supervisor", 0, false),
+];
+
+pub fn mode_ident() -> Ident {
+    Ident::new("__Mode", Span::call_site())
+}
+
+pub fn add_mode_parameter(generics: &mut Generics, runtime: &Runtime, with_default: bool) {
+    let (mode, default) = (mode_ident(), with_default.then(|| quote::quote!(= #runtime::Host)));
+    generics.params.push(parse_quote!(#mode: #runtime::Execution #default));
+}
+
+/// Adds the parameter wherever one of those types is named, bare or by its path in the runtime.
+pub struct Annotate<'a> {
+    pub runtime: &'a Runtime,
+    pub changed: bool,
+}
+
+impl VisitMut for Annotate<'_> {
+    within_one_function!();
+
+    fn visit_path_mut(&mut self, path: &mut Path) {
+        visit_mut::visit_path_mut(self, path);
+        let (runtime, mode, len) = (self.runtime, mode_ident(), path.segments.len());
+        let in_runtime = path.segments.first().map(|it| &it.ident) == runtime.0.segments.last().map(|it| &it.ident);
+        for (at, segment) in path.segments.iter_mut().enumerate().take(if in_runtime { len } else { 1 }) {
+            let Some(&(name, written, has_layout)) = TYPES.iter().find(|(name, ..)| segment.ident == name) else {
+                continue;
+            };
+            let is_last = at + 1 == len;
+            match &mut segment.arguments {
+                PathArguments::None if written == 0 && is_last => {
+                    segment.arguments = PathArguments::AngleBracketed(parse_quote!(::<#mode>))
+                }
+                PathArguments::None if name == "Lanes" && !is_last => {
+                    segment.arguments = PathArguments::AngleBracketed(parse_quote!(::<_, #mode>));
+                }
+                PathArguments::AngleBracketed(list)
+                    if (written..=written + usize::from(has_layout)).contains(&list.args.len()) =>
+                {
+                    if has_layout && list.args.len() == written {
+                        list.args.push(parse_quote!(#runtime::layout::Span));
+                    }
+                    list.args.push(parse_quote!(#mode));
+                }
+                _ => continue,
+            }
+            self.changed = true;
+        }
+    }
+}
