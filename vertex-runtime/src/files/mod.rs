@@ -1,1 +1,22 @@
-//! The files layer.
+//! A vertex's inputs from .npz, .safetensors and .npy files or from text, and its results to a file.
+//!
+//! [`Inputs`] makes a [`Binding`](crate::tile::Binding), and [`Outputs`] takes what a launch left. Both name a field
+//! as the vertex does, and its rows as `field.0`, `field.1` and so on.
+
+mod array;
+mod disk;
+mod error;
+mod format;
+mod inputs;
+mod literal;
+mod npy;
+mod npz;
+mod outputs;
+mod safetensors;
+
+pub use error::FileError;
+pub use inputs::Inputs;
+pub use outputs::Outputs;
+
+/// The most bytes in a file, packed or unpacked: enough to fill a tile several times over from 64-bit numbers.
+pub const MAX_FILE_BYTES: usize = 32 << 20;

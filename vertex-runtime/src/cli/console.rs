@@ -1,0 +1,48 @@
+//! The two output streams. Colour reaches them only on a terminal.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use clap::builder::styling::{AnsiColor, Style};
+use serde::Serialize;
+
+use super::failure::Failure;
+use crate::finding::Finding;
+
+pub(super) const STRONG: Style = Style::new().bold();
+pub(super) const FAINT: Style = Style::new().dimmed();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::BrightRed.on_default().bold();
+
+pub(super) fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub(super) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Writes to standard output. A reader that has gone, as `head` does, has all that it wants.
+pub(super) fn print(text: &str) -> Result<(), Failure> {
+    let mut stream = anstream::stdout().lock();
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Print(error)),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Result<(), Failure> {
+    print(&(serde_json::to_string(value).map_err(|error| Failure::Print(error.into()))? + "\n"))
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+pub(super) fn complain(text: &str) {
+    let _ = writeln!(anstream::stderr().lock(), "{text}");
+}
+
+pub(super) fn report(findings: &[Finding]) {
+    findings.iter().for_each(|finding| complain(&format!("{finding:#}\n")));
+}

@@ -1,0 +1,76 @@
+//! `vertex sweep`.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{
+    command::{program, targets},
+    console::{self, BAD, GOOD, counted, styled},
+    failure::Failure,
+};
+use crate::{
+    registry,
+    sweep::{self, SweepError},
+    target::Target,
+};
+
+/// Run vertices on awkward inputs made from their declarations, in every mode and order of workers
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  vertex sweep\n  vertex sweep ReduceAdd --cases 1000 --seed 7")]
+pub(super) struct Sweep {
+    /// Part of a name, in any case, with * for any text
+    pattern: Option<String>,
+    /// Cases for each vertex
+    #[arg(long, value_name = "N", default_value_t = sweep::Sweep::default().cases)]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
+    cases: usize,
+    /// The seed of the first case. Each later case has the next
+    #[arg(long, value_name = "S", default_value_t)]
+    seed: u64,
+    /// The chip [default: ipu2, or else the one that has what the vertex needs]
+    #[arg(long, value_parser = targets())]
+    target: Option<Target>,
+}
+
+impl Sweep {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let instances = self.pattern.as_deref().map_or_else(registry::all, registry::matching)?;
+        let sweep = sweep::Sweep { cases: self.cases, seed: self.seed, target: self.target };
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}").expect("the template is valid");
+        let progress = ProgressBar::new(instances.len() as u64).with_style(style);
+        let (mut failed, mut warnings) = (0, 0);
+        for &instance in &instances {
+            progress.set_message(instance.name());
+            match sweep.run_instance(instance) {
+                Ok(summary) => {
+                    warnings += summary.warnings.len();
+                    progress.suspend(|| console::report(&summary.warnings));
+                }
+                Err(error) => {
+                    failed += 1;
+                    progress.suspend(|| console::complain(&explain(&error)));
+                }
+            }
+            progress.inc(1);
+        }
+        progress.finish_and_clear();
+        let swept = counted(instances.len(), "instantiation");
+        if failed > 0 {
+            return Err(Failure::Faulted(format!("{failed} of {swept} failed")));
+        }
+        let (cases, warnings) = (counted(self.cases, "case"), counted(warnings, "warning"));
+        console::print(&format!("{}: {swept}, {cases} each, {warnings}\n", styled(GOOD, "passed")))
+    }
+}
+
+fn explain(error: &SweepError) -> String {
+    let heading = styled(BAD, "failed");
+    let SweepError::Failed(failure) = error else { return format!("{heading}: {error}\n") };
+    let words = [&program(), "sweep", &failure.binding.instance().name()].map(shell_word).join(" ");
+    let replay = format!("{words} --cases 1 --seed {} --target {}", failure.seed, failure.target);
+    format!("{heading}: {failure:#}\n\nTo replay it:\n  {replay}\n")
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.:".contains(letter));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

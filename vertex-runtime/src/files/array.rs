@@ -1,0 +1,178 @@
+//! An array as a file or a person gives it, and its conversion to a field's type.
+
+use std::{fmt, io};
+
+use half::bf16;
+
+use super::{
+    MAX_FILE_BYTES,
+    error::{invalid, too_big},
+};
+use crate::{
+    descriptor::Form,
+    numbers::{ElementType, Plain, Precision, Value, Values},
+    tile::{
+        Mistake, MistakeKind,
+        resolve::{Key, range_of},
+    },
+};
+
+/// The type of the numbers in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dtype {
+    Element(ElementType),
+    F64,
+    BF16,
+}
+
+impl Dtype {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Element(element) => element.bytes(),
+            Self::F64 => 8,
+            Self::BF16 => 2,
+        }
+    }
+
+    fn decode(self, bytes: &[u8]) -> Value {
+        match self {
+            Self::Element(element) => Value::decode(element, bytes),
+            Self::F64 => Value::Float(f64::from_bits(u64::read(bytes))),
+            Self::BF16 => Value::Float(bf16::from_bits(u16::read(bytes)).to_f64()),
+        }
+    }
+}
+
+impl fmt::Display for Dtype {
+    /// NumPy's name for it.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bits = 8 * self.bytes();
+        match self {
+            Self::BF16 => f.write_str("bfloat16"),
+            Self::Element(ElementType::Bool) => f.write_str("bool"),
+            Self::F64 | Self::Element(ElementType::Quarter | ElementType::Half | ElementType::F32) => {
+                write!(f, "float{bits}")
+            }
+            Self::Element(integer) if matches!(integer.integer_range(), Some((0, _))) => write!(f, "uint{bits}"),
+            Self::Element(_) => write!(f, "int{bits}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Data {
+    /// Little-endian.
+    Saved(Dtype, Vec<u8>),
+    /// Written as text, and so of no type.
+    Typed(Vec<Value>),
+}
+
+/// Numbers in C order.
+#[derive(Clone, Debug)]
+pub(super) struct Array {
+    shape: Vec<usize>,
+    data: Data,
+}
+
+/// Refuses axes whose lengths multiply to more than a file may hold. An empty axis does not excuse the others.
+pub(super) fn check_shape(axes: impl IntoIterator<Item = usize>) -> io::Result<()> {
+    let len = axes.into_iter().fold(1_usize, |len, axis| len.saturating_mul(axis.max(1)));
+    if len > MAX_FILE_BYTES { Err(too_big("its shape claims")) } else { Ok(()) }
+}
+
+impl Array {
+    pub fn saved(dtype: Dtype, shape: Vec<usize>, bytes: Vec<u8>) -> io::Result<Self> {
+        check_shape(shape.iter().copied())?;
+        let (needed, held) = (shape.iter().product::<usize>() * dtype.bytes(), bytes.len());
+        if held != needed {
+            let fault = if held < needed { "truncated" } else { "damaged" };
+            return Err(invalid(format!(
+                "it is {fault}: {shape:?} of {dtype} takes {needed} bytes, and it has {held}"
+            )));
+        }
+        Ok(Self { shape, data: Data::Saved(dtype, bytes) })
+    }
+
+    pub fn typed(shape: Vec<usize>, values: Vec<Value>) -> Self {
+        Self { shape, data: Data::Typed(values) }
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    pub fn len(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// Puts data that is in Fortran order into C order.
+    pub fn reorder_from_fortran(&mut self) {
+        let Data::Saved(dtype, bytes) = &mut self.data else { return };
+        let (mut offsets, mut stride) = (vec![0], dtype.bytes());
+        for &axis in self.shape.iter().filter(|&&axis| axis != 1) {
+            offsets = offsets.iter().flat_map(|start| (0..axis).map(move |at| start + at * stride)).collect();
+            stride *= axis;
+        }
+        *bytes = offsets.into_iter().flat_map(|start| &bytes[start..start + dtype.bytes()]).copied().collect();
+    }
+
+    /// The slices along the first axis.
+    pub fn rows(&self) -> impl Iterator<Item = Self> {
+        fn part<T: Clone>(items: &[T], row: usize, rows: usize) -> Vec<T> {
+            items[items.len() / rows * row..][..items.len() / rows].to_vec()
+        }
+        let (&rows, shape) = self.shape.split_first().unwrap_or((&1, &[]));
+        let len = shape.iter().product();
+        (0..rows).map(move |row| Self {
+            shape: vec![len],
+            data: match &self.data {
+                Data::Saved(dtype, bytes) => Data::Saved(*dtype, part(bytes, row, rows)),
+                Data::Typed(values) => Data::Typed(part(values, row, rows)),
+            },
+        })
+    }
+
+    /// The elements, in the type of the field that `key` names. Text and scalar state always round.
+    pub fn convert(self, key: Key, precision: Precision) -> Result<Values, Mistake> {
+        let element = key.0.element;
+        match self.data {
+            Data::Saved(dtype, bytes) if dtype == Dtype::Element(element) && element != ElementType::Bool => {
+                Ok(Values::from_bytes(element, bytes))
+            }
+            Data::Saved(dtype @ Dtype::Element(ElementType::Quarter), _) => {
+                let given = format!("{dtype}, which has no value without a scale");
+                Err(Mistake::new(MistakeKind::ElementType, key, given, element))
+            }
+            Data::Saved(dtype, bytes) => {
+                let values = bytes.chunks_exact(dtype.bytes()).map(|bytes| dtype.decode(bytes));
+                let precision = if key.0.form == Form::Value { Precision::Rounded } else { precision };
+                convert(values, Some(dtype), key, precision)
+            }
+            Data::Typed(values) => convert(values.into_iter(), None, key, Precision::Rounded),
+        }
+    }
+}
+
+fn convert(
+    values: impl ExactSizeIterator<Item = Value> + Clone,
+    dtype: Option<Dtype>,
+    key: Key,
+    precision: Precision,
+) -> Result<Values, Mistake> {
+    let element = key.0.element;
+    // The float 2.0 would otherwise pass for the byte 2, which encodes something else.
+    if element == ElementType::Quarter && values.clone().any(|value| matches!(value, Value::Float(_))) {
+        let needed = "the bytes that encode its quarters, as integers or as an FNUZ type of safetensors";
+        return Err(Mistake::new(MistakeKind::ElementType, key, "floats", needed));
+    }
+    let is_single = values.len() == 1;
+    Values::convert(values, element, precision).map_err(|(at, value)| {
+        let place = if is_single { String::new() } else { format!(" at element {at}") };
+        let given = dtype.map_or(format!("{value}{place}"), |dtype| format!("{dtype} with {value}{place}"));
+        if Values::convert([value], element, Precision::Rounded).is_err() {
+            return Mistake::new(MistakeKind::Range, key, given, range_of(element));
+        }
+        let needed = format!("{element} ({}), which cannot hold that exactly: allow --round", Dtype::Element(element));
+        Mistake::new(MistakeKind::ElementType, key, given, needed)
+    })
+}

@@ -1,0 +1,182 @@
+//! Gathers what files and assignments give for each field, and makes a binding of it.
+
+use std::{collections::BTreeMap, io, path::Path};
+
+use super::{FileError, array::Array, disk, error::invalid, format::Format, literal::Literal, npy};
+use crate::{
+    descriptor::{FieldDescriptor, Form, Role},
+    numbers::Precision,
+    target::Target,
+    tile::{Argument, BindError, Binding, Mistake, MistakeKind, resolve::Key},
+    vertex::Instance,
+};
+
+/// No tile holds more elements, or more rows, than this.
+const MOST: usize = Target::Ipu2.tile_bytes();
+
+/// What files and assignments give for the fields of one vertex.
+///
+/// A key is a field's name in Poplar's spelling or Rust's, or `field.N` for one row. What comes later replaces what
+/// came before: a file replaces whole fields, and an assignment replaces the field or the row that it names.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    instance: &'static Instance,
+    fields: Vec<Option<Given>>,
+    unknown: Vec<String>,
+    assigned: Keys,
+}
+
+#[derive(Clone, Debug)]
+enum Given {
+    Whole(Array),
+    Rows(BTreeMap<usize, Array>),
+}
+
+/// The position of a field, and a row of it.
+type Place = (usize, Option<usize>);
+
+/// The keys of one source, as they were spelled.
+#[derive(Clone, Debug, Default)]
+struct Keys(BTreeMap<Place, String>);
+
+impl Keys {
+    fn of_field(&self, position: usize) -> Option<&String> {
+        self.0.range((position, None)..(position + 1, None)).next().map(|(_, key)| key)
+    }
+
+    /// Refuses a key that overlaps an earlier one, since either might be the one that was meant.
+    fn claim(&mut self, place @ (position, row): Place, key: &str) -> io::Result<()> {
+        let earlier = match row {
+            Some(_) => self.0.get(&place).or_else(|| self.0.get(&(position, None))),
+            None => self.of_field(position),
+        };
+        if let Some(earlier) = earlier {
+            return Err(invalid(format!("one field is given twice, as `{earlier}` and as `{key}`")));
+        }
+        self.0.insert(place, key.to_owned());
+        Ok(())
+    }
+}
+
+impl Inputs {
+    /// Nothing, so far, for `instance`.
+    pub fn new(instance: &'static Instance) -> Self {
+        let fields = instance.descriptor().fields.iter().map(|_| None).collect();
+        Self { instance, fields, unknown: Vec::new(), assigned: Keys::default() }
+    }
+
+    /// Takes every array of an .npz or a .safetensors file, of up to [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES).
+    pub fn read(mut self, path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        let arrays = Format::of(path).and_then(|format| format.decode(&disk::read(path)?));
+        let mut keys = Keys::default();
+        for (key, array) in arrays.map_err(FileError::reading(path))? {
+            let Some(place @ (position, _)) = self.locate(&key) else { continue };
+            if keys.of_field(position).is_none() {
+                self.fields[position] = None;
+            }
+            keys.claim(place, &key).map_err(FileError::reading(path))?;
+            self.give(place, array);
+        }
+        Ok(self)
+    }
+
+    /// Takes `KEY=VALUE`, where the value is a JSON number or list, or `@` and the path of a .npy file.
+    pub fn set(mut self, assignment: &str) -> Result<Self, FileError> {
+        let Some((key, text)) = assignment.split_once('=') else {
+            return Err(FileError::Set { key: assignment.to_owned(), cause: invalid("write it as FIELD=VALUE") });
+        };
+        let (key, text) = (key.trim(), text.trim());
+        let refuse = |cause| FileError::Set { key: key.to_owned(), cause };
+        let Some(place @ (position, row)) = self.locate(key) else { return Ok(self) };
+        self.assigned.claim(place, key).map_err(refuse)?;
+        if let Some(path) = text.strip_prefix('@').map(Path::new) {
+            self.give(place, disk::read(path).and_then(|bytes| npy::decode(&bytes)).map_err(FileError::reading(path))?);
+            return Ok(self);
+        }
+        let literal = Literal::parse(text).map_err(refuse)?;
+        if row.is_none() && self.field(position).form.is_nested() && literal.is_list_of_lists() {
+            let rows = literal.items().into_iter().enumerate().map(|(row, item)| Ok((row, item.to_array()?)));
+            self.fields[position] = Some(Given::Rows(rows.collect::<io::Result<_>>().map_err(refuse)?));
+        } else {
+            self.give(place, literal.to_array().map_err(refuse)?);
+        }
+        Ok(self)
+    }
+
+    /// Converts everything to the types of the fields. The tile that takes the binding checks the rest.
+    ///
+    /// `precision` is for arrays from files. Numbers in an assignment, and scalar state, always round.
+    pub fn binding(self, precision: Precision) -> Result<Binding, BindError> {
+        let (mut binding, mut mistakes) = (Binding::new(self.instance), Vec::new());
+        binding.unknown = self.unknown;
+        for (position, (field, given)) in self.instance.descriptor().fields.iter().zip(self.fields).enumerate() {
+            // A file has no key for zero rows, so the declared count decides whether that is what was meant.
+            let may_be_empty = field.form.is_nested() && field.role == Role::Input && field.outer.len.is_some();
+            let given = given.or(may_be_empty.then(|| Given::Rows(BTreeMap::new())));
+            match given.map(|given| given.into_argument(field, precision)).transpose() {
+                Ok(argument) => binding.arguments[position] = argument,
+                Err(mistake) => mistakes.push(mistake),
+            }
+        }
+        if mistakes.is_empty() { Ok(binding) } else { Err(BindError { vertex: self.instance.name(), mistakes }) }
+    }
+
+    fn field(&self, position: usize) -> &'static FieldDescriptor {
+        &self.instance.descriptor().fields[position]
+    }
+
+    /// What `key` names. One that names nothing is kept, for the tile to report with the other mistakes.
+    fn locate(&mut self, key: &str) -> Option<Place> {
+        let of_row = key.rsplit_once('.').and_then(|(name, row)| Some((name, Some(row.parse().ok()?))));
+        let (name, row) = of_row.unwrap_or((key, None));
+        let position = self.instance.descriptor().field_position(name);
+        if position.is_none() {
+            self.unknown.push(key.escape_debug().to_string());
+        }
+        Some((position?, row))
+    }
+
+    fn give(&mut self, (position, row): Place, array: Array) {
+        let has_rows = match (self.field(position).form, array.shape()) {
+            (_, [rows, ..]) if *rows > MOST => false,
+            (Form::ScalarRows, _) | (Form::Rows, [0] | [_, _, ..]) => true,
+            _ => false,
+        };
+        match (&mut self.fields[position], row) {
+            (Some(Given::Rows(rows)), Some(row)) => drop(rows.insert(row, array)),
+            (given, Some(row)) => *given = Some(Given::Rows([(row, array)].into())),
+            (given, None) if has_rows => *given = Some(Given::Rows(array.rows().enumerate().collect())),
+            (given, None) => *given = Some(Given::Whole(array)),
+        }
+    }
+}
+
+impl Given {
+    fn into_argument(self, field: &'static FieldDescriptor, precision: Precision) -> Result<Argument, Mistake> {
+        let refuse = |kind, given: String, needed: &str| Err(Mistake::new(kind, field.name, given, needed));
+        let len = match &self {
+            Self::Whole(array) => array.len(),
+            Self::Rows(rows) => rows.values().map(Array::len).sum(),
+        };
+        match self {
+            _ if len > MOST => refuse(MistakeKind::Memory, format!("{len} elements"), "no more than a tile holds"),
+            Self::Whole(array) if field.form.is_nested() => {
+                let needed = format!("rows that fit a tile: a 2-d array, or `{0}.0`, `{0}.1`, ..", field.name);
+                refuse(MistakeKind::Nesting, format!("an array of shape {:?}", array.shape()), &needed)
+            }
+            Self::Whole(array) => array.convert(Key(field, 0), precision).map(Argument::Values),
+            Self::Rows(_) if !field.form.is_nested() => refuse(MistakeKind::Nesting, "rows".into(), "one array"),
+            Self::Rows(rows) => {
+                let convert = |(next, (row, array)): (usize, (usize, Array))| {
+                    if row != next {
+                        let needed = format!("a row, since there is a `{}`", Key(field, row));
+                        return Err(Mistake::new(MistakeKind::Missing, Key(field, next), "nothing", needed));
+                    }
+                    array.convert(Key(field, row), precision).map(Argument::Values)
+                };
+                rows.into_iter().enumerate().map(convert).collect::<Result<_, _>>().map(Argument::Rows)
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Named arrays in a zip archive, as `numpy.savez` writes them.
+
+use std::io::{self, Cursor, Read};
+
+use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
+
+use super::{
+    MAX_FILE_BYTES,
+    array::Array,
+    error::{in_array, invalid, too_big},
+    npy,
+    outputs::Entry,
+};
+
+pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes))
+        .map_err(|error| invalid(format!("it is not an .npz archive, or is truncated ({error})")))?;
+    if archive.has_duplicate_names() {
+        return Err(invalid("it has two arrays of one name"));
+    }
+    let mut sizes = (0..archive.len()).map(|index| archive.by_index_data(index).map(|entry| entry.size()));
+    if sizes.try_fold(0, |total, size| size.map(|size| size.saturating_add(total)))? > MAX_FILE_BYTES as u64 {
+        return Err(too_big("it unpacks to"));
+    }
+    let members = 0..archive.len();
+    let member = |index| {
+        let member = archive.by_index(index)?;
+        let name = member.name()?;
+        let key = name.strip_suffix(".npy").unwrap_or(&name).to_owned();
+        // One byte more than is declared reaches the checksum, and shows up a member that lies about its size.
+        let (size, mut unpacked) = (member.size(), Vec::new());
+        let array = member.take(size + 1).read_to_end(&mut unpacked).and_then(|len| {
+            if len as u64 == size {
+                npy::decode(&unpacked)
+            } else {
+                Err(invalid("it does not unpack to its stated size"))
+            }
+        });
+        let array = array.map_err(in_array(&key))?;
+        Ok((key, array))
+    };
+    members.map(member).collect()
+}
+
+pub(super) fn encode(entries: &[Entry<'_>]) -> io::Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for Entry { key, shape, values } in entries {
+        archive.start_file(format!("{key}.npy"), options)?;
+        npy::encode(shape, values, &mut archive)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}

@@ -1,0 +1,68 @@
+//! What a launch leaves in the fields that it may write.
+
+use std::{borrow::Cow, path::Path};
+
+use super::{FileError, disk, format::Format};
+use crate::{
+    descriptor::{FieldDescriptor, Form},
+    numbers::Values,
+    tile::{Launch, Tile, resolve::Key},
+};
+
+/// A copy of every Output, InOut and `State` of a launch.
+#[derive(Clone, Debug)]
+pub struct Outputs {
+    fields: Vec<(&'static FieldDescriptor, Vec<Values>)>,
+}
+
+/// One array of a file.
+pub(super) struct Entry<'a> {
+    pub key: String,
+    pub shape: Vec<usize>,
+    pub values: Cow<'a, Values>,
+}
+
+impl Outputs {
+    /// Copies them from the tile that bound `launch`. What has never been written reads as zero.
+    pub fn of(tile: &Tile, launch: &impl AsRef<Launch>) -> Self {
+        let launch = launch.as_ref();
+        let fields = launch.instance().descriptor().fields.iter().enumerate();
+        let read = |position| launch.extents(position).into_iter().map(|extent| tile.read_values(extent)).collect();
+        let writable = fields.filter(|(_, field)| field.role.is_writable());
+        Self { fields: writable.map(|(position, field)| (field, read(position))).collect() }
+    }
+
+    /// Each field in order, with its one vector or with its rows.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static FieldDescriptor, &[Values])> {
+        self.fields.iter().map(|(field, rows)| (*field, &rows[..]))
+    }
+
+    /// Writes an .npz or a .safetensors file, whole or not at all, that [`Inputs`](super::Inputs) can read back.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let path = path.as_ref();
+        let bytes = Format::of(path).and_then(|format| format.encode(&self.entries()));
+        bytes.and_then(|bytes| disk::replace(path, &bytes)).map_err(FileError::writing(path))
+    }
+
+    /// Refuses a name that [`write`](Self::write) would, so that a long run need not find out at its end.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_name(path: &Path) -> Result<(), FileError> {
+        Format::of(path).map(drop).map_err(FileError::writing(path))
+    }
+
+    fn entries(&self) -> Vec<Entry<'_>> {
+        let mut entries = Vec::new();
+        for (field, rows) in self.iter() {
+            if rows.is_empty() {
+                let values = Cow::Owned(Values::from_bytes(field.element, Vec::new()));
+                entries.push(Entry { key: field.name.to_owned(), shape: vec![0, 0], values });
+            }
+            entries.extend(rows.iter().enumerate().map(|(row, values)| Entry {
+                key: Key(field, row).to_string(),
+                shape: if field.form == Form::Value { Vec::new() } else { vec![values.len()] },
+                values: Cow::Borrowed(values),
+            }));
+        }
+        entries
+    }
+}
