@@ -5,12 +5,12 @@ use super::{
     window::{Spot, Window},
 };
 use crate::{
-    lanes::{LANES, LaneIndex, Lanes, Strided, kernels},
+    lanes::{LANES, LaneIndex, Lanes, Strided, isa::Isa, kernels},
     numbers::{
         Element, Plain,
         registers::{self, Site},
     },
-    shadow::{Monitor, Touch, Watch},
+    shadow::{Monitor, Run, Sharing, Touch, Watch},
 };
 
 /// The payload that unwinds a body which has gone out of bounds.
@@ -118,24 +118,23 @@ impl<M: Execution> View<M> {
             monitor.checker.doubt_alignment(monitor.scene, self.field, offset, T::ALIGN, site);
         }
         if if write { self.watch.writes } else { self.watch.reads } {
-            let width = size_of::<T>();
-            let stride = spread.step * width;
-            // A grain beyond the size of memory gives everything to the first worker, however big it is.
-            let grain = spread.grain.saturating_mul(stride).min(1 << 30) as u32;
-            monitor.touch(Touch {
-                site,
-                offset: offset as u32,
-                width: width as u32,
-                stride: stride as u32,
-                count: spread.count as u32,
-                lanes: spread.before.map(
-                    #[inline(always)]
-                    |before| (offset.wrapping_sub(before.wrapping_mul(stride)) as u32, grain),
-                ),
-                field: self.field,
-                write,
-                verify: !write && self.watch.verify,
-            });
+            let (width, lanes) = (size_of::<T>(), spread.before.is_some());
+            let touch = Touch { width: width as u32, count: spread.count as u8, field: self.field, write, lanes };
+            let (stride, verify) = (spread.step * width, !write && self.watch.verify);
+            let sharing = match spread.before {
+                Some(before) => Sharing {
+                    origin: offset.wrapping_sub(before.wrapping_mul(stride)) as u32,
+                    // A grain beyond the size of memory gives everything to the first worker, however big it is.
+                    grain: (spread.grain.min(1 << 21) * stride).min(1 << 30) as u32,
+                },
+                None => Sharing::default(),
+            };
+            if spread.step == 1 {
+                monitor.touch(offset, touch, sharing, verify, site);
+            } else {
+                let run = Run::new(offset as u32, touch, stride as u32, sharing, site);
+                monitor.checker.add_strided(run, verify, monitor.scene);
+            }
         }
     }
 
@@ -196,7 +195,7 @@ impl<M: Execution> View<M> {
             kernels::select::<M::Isa, _>(index.bits(), &lanes.0, &spot.load())
         });
         if let (Some(monitor), Some(floats)) = (self.mode.monitor(), T::as_floats(&lanes.0))
-            && kernels::any_beyond::<M::Isa>(floats, f32::INFINITY)
+            && M::Isa::any_beyond(floats, f32::INFINITY)
         {
             report_non_finite(monitor, self.field, spot.host_address(), index.bits(), site);
         }

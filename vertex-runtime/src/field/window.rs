@@ -202,6 +202,6 @@ impl<T: Element, M: Engine> Spot<[T; LANES], M> {
     pub fn load_padded<const FROM: usize, const TO: usize>(&self) -> Raw<T> {
         // SAFETY: the bytes are initialised memory (1, 2), and nothing writes them while this reference lives (3).
         let bytes = unsafe { slice::from_raw_parts(self.0, size_of::<[T; LANES]>()) };
-        crate::lanes::kernels::pad::<M::Isa, _, FROM, TO>(bytes)
+        M::Isa::pad::<_, FROM, TO>(&self.load(), bytes)
     }
 }

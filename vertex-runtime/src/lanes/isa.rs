@@ -6,8 +6,11 @@
 
 use fearless_simd::{Simd, SimdFloat};
 
-use super::{LANES, kernels};
-use crate::numbers::Half;
+use super::{
+    LANES,
+    kernels::{self, Primitive},
+    portable,
+};
 
 /// An instruction set, as a type.
 pub trait Isa: Copy + 'static {
@@ -20,6 +23,18 @@ pub trait Isa: Copy + 'static {
 
     /// Rounds to nearest even. Without `SATURATE`, the caller has seen that nothing overflows.
     fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES];
+
+    /// Whether any lane is NaN, or at least `limit` in magnitude.
+    #[inline(always)]
+    fn any_beyond(floats: &[f32; LANES], limit: f32) -> bool {
+        kernels::any_beyond::<Self>(floats, limit)
+    }
+
+    /// Spreads groups of `FROM` numbers into groups of `TO`, filled out with zero. `bytes` are those of `packed`.
+    #[inline(always)]
+    fn pad<R: Primitive, const FROM: usize, const TO: usize>(_packed: &[R; LANES], bytes: &[u8]) -> [R; LANES] {
+        kernels::pad::<Self, R, FROM, TO>(bytes)
+    }
 
     /// `1.0 / x.sqrt()`, with each step correctly rounded.
     #[inline(always)]
@@ -76,19 +91,20 @@ impl Isa for Portable {
         return Baseline::new();
     }
 
-    // Out of line, these two vectorise once here instead of in every body.
-    #[inline(never)]
+    #[inline(always)]
     fn widen(halves: &[u16; LANES]) -> [f32; LANES] {
-        kernels::per_lane(halves, |bits| Half::from_bits(bits).to_f32())
+        portable::widen(halves)
     }
 
     #[inline(always)]
     fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES] {
-        #[inline(never)]
-        fn saturating(floats: &[f32; LANES]) -> [u16; LANES] {
-            kernels::per_lane(floats, |value| Half::from_f32(value).to_bits())
-        }
-        saturating(floats)
+        portable::narrow(floats)
+    }
+
+    // SSE2 has no shuffle of bytes, and the compiler finds the fixed ones for itself.
+    #[inline]
+    fn pad<R: Primitive, const FROM: usize, const TO: usize>(packed: &[R; LANES], _: &[u8]) -> [R; LANES] {
+        std::array::from_fn(|lane| if lane % TO < FROM { packed[lane / TO * FROM + lane % TO] } else { R::default() })
     }
 }
 
@@ -106,6 +122,8 @@ mod x86 {
     use crate::lanes::kernels::{build, piece};
 
     const HALF_MAX: f32 = 65504.0;
+    /// Makes `vrangeps` give the greater magnitude, without its sign. It passes over a quiet NaN.
+    const GREATER_MAGNITUDE: i32 = 0b1011;
 
     #[derive(Clone, Copy)]
     pub struct Avx512Isa;
@@ -124,7 +142,7 @@ mod x86 {
             kernel!(
                 #[inline(always)]
                 fn convert(simd: Avx512, halves: u16x16<Avx512>) -> f32x16<Avx512> {
-                    _mm512_cvtph_ps(halves.into()).simd_into(simd)
+                    _mm512_cvt_roundph_ps::<_MM_FROUND_CUR_DIRECTION>(halves.into()).simd_into(simd)
                 }
             );
             build::<Self, f32>(
@@ -137,49 +155,68 @@ mod x86 {
         fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES] {
             kernel!(
                 #[inline(always)]
-                fn convert(simd: Avx512, floats: f32x16<Avx512>, saturate: bool) -> u16x16<Avx512> {
-                    let mut floats = floats.into();
-                    if saturate {
+                fn convert(simd: Avx512, floats: &[f32; LANES], saturate: bool) -> [u16; LANES] {
+                    let (mut low, mut high) = (piece(simd, floats, 0).into(), piece(simd, floats, 1).into());
+                    // Asking whether to clamp takes two operations, and clamping would take four.
+                    let greater = _mm512_range_ps::<GREATER_MAGNITUDE>(low, high);
+                    if saturate && _mm512_cmp_ps_mask::<_CMP_GT_OQ>(greater, _mm512_set1_ps(HALF_MAX)) != 0 {
+                        std::hint::cold_path();
                         // These give their second operand when either is NaN, so NaN passes through.
-                        floats =
-                            _mm512_max_ps(_mm512_set1_ps(-HALF_MAX), _mm512_min_ps(_mm512_set1_ps(HALF_MAX), floats));
+                        let (least, greatest) = (_mm512_set1_ps(-HALF_MAX), _mm512_set1_ps(HALF_MAX));
+                        low = _mm512_max_ps(least, _mm512_min_ps(greatest, low));
+                        high = _mm512_max_ps(least, _mm512_min_ps(greatest, high));
                     }
-                    _mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(floats).simd_into(simd)
+                    let mut halves = [0; LANES];
+                    let low: u16x16<Avx512> = _mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(low).simd_into(simd);
+                    let high: u16x16<Avx512> = _mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(high).simd_into(simd);
+                    low.store_slice(&mut halves[..16]);
+                    high.store_slice(&mut halves[16..]);
+                    halves
                 }
             );
-            build::<Self, u16>(
-                #[inline(always)]
-                |simd, at| convert(simd, piece(simd, floats, at), SATURATE),
-            )
+            convert(Self::simd(), floats, SATURATE)
         }
 
-        /// The root and the quotient would queue for one divider, so the quotient comes from Newton's method.
+        #[inline(always)]
+        fn any_beyond(floats: &[f32; LANES], limit: f32) -> bool {
+            kernel!(
+                #[inline(always)]
+                fn test(simd: Avx512, floats: &[f32; LANES], limit: f32) -> bool {
+                    let (low, high) = (piece(simd, floats, 0).into(), piece(simd, floats, 1).into());
+                    let greater = _mm512_range_ps::<GREATER_MAGNITUDE>(low, high);
+                    let ordered = _mm512_cmp_ps_mask::<_CMP_ORD_Q>(low, high);
+                    _mm512_mask_cmp_ps_mask::<_CMP_LT_OQ>(ordered, greater, _mm512_set1_ps(limit)) != u16::MAX
+                }
+            );
+            test(Self::simd(), floats, limit)
+        }
+
+        /// Roots and quotients queue for one divider, so half of the quotients come from Newton's method instead.
         ///
-        /// Two steps from a 14-bit estimate round correctly (Markstein), except for a mantissa of all ones, where they
-        /// may stop one short of the answer, which is odd. A root is never subnormal, and neither is its reciprocal.
+        /// The first step leaves the reciprocal within one last place, and from there the second rounds correctly
+        /// (Markstein). The one exception is a mantissa of all ones approached from below, which rounding the first
+        /// step up avoids. A root is never subnormal, and neither is its reciprocal.
         #[inline(always)]
         fn rsqrt(floats: &[f32; LANES]) -> [f32; LANES] {
             kernel!(
                 #[inline(always)]
-                fn compute(simd: Avx512, floats: f32x16<Avx512>) -> f32x16<Avx512> {
-                    let (root, one) = (_mm512_sqrt_ps(floats.into()), _mm512_set1_ps(1.0));
+                fn reciprocal(simd: Avx512, root: f32x16<Avx512>) -> f32x16<Avx512> {
+                    const UP: i32 = _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC;
+                    // The steps give NaN for zero and infinity. This table answers those with infinity and zero.
+                    const SPECIAL: i32 = 0x0080_0600;
+                    let (root, one) = (root.into(), _mm512_set1_ps(1.0));
                     let estimate = _mm512_rcp14_ps(root);
-                    let error = _mm512_fnmadd_ps(root, estimate, one);
-                    let better = _mm512_fmadd_ps(estimate, error, estimate);
-                    let best =
-                        _mm512_castps_si512(_mm512_fmadd_ps(better, _mm512_fnmadd_ps(root, better, one), better));
-                    let all_ones = _mm512_testn_epi32_mask(
-                        _mm512_xor_si512(_mm512_castps_si512(root), _mm512_set1_epi32(-1)),
-                        _mm512_set1_epi32(0x7F_FFFF),
-                    );
-                    let best = _mm512_castsi512_ps(_mm512_mask_or_epi32(best, all_ones, best, _mm512_set1_epi32(1)));
-                    // For zero and infinity the estimate is already exact, and the steps give NaN.
-                    _mm512_mask_mov_ps(estimate, _mm512_cmp_ps_mask::<_CMP_ORD_Q>(error, error), best).simd_into(simd)
+                    let better = _mm512_fmadd_round_ps::<UP>(estimate, _mm512_fnmadd_ps(root, estimate, one), estimate);
+                    let best = _mm512_fmadd_ps(better, _mm512_fnmadd_ps(root, better, one), better);
+                    _mm512_fixupimm_ps::<0>(best, root, _mm512_set1_epi32(SPECIAL)).simd_into(simd)
                 }
             );
             build::<Self, f32>(
                 #[inline(always)]
-                |simd, at| compute(simd, piece(simd, floats, at)),
+                |simd, at| {
+                    let root = piece(simd, floats, at).sqrt();
+                    if at == 0 { 1.0 / root } else { reciprocal(simd, root) }
+                },
             )
         }
     }

@@ -131,7 +131,7 @@ impl<M: Engine> LaneLoop<M> {
     fn enter(self, base: usize, first: usize, end: usize) -> LaneIndex<M> {
         let index = LaneIndex { start: self.start + base, base, first, end, grain: self.grain, engine: PhantomData };
         if M::CHECKED {
-            registers::with(|registers| registers.chunk.set(Chunk { base: base as u32, active: index.bits() }));
+            registers::with(|registers| registers.chunk.set(Chunk::new(base, index.bits())));
         }
         index
     }

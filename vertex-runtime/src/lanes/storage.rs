@@ -318,7 +318,7 @@ impl Computed for Half {
 /// Whether a checked copy must round `floats` one by one, to report on them or to follow the environment.
 #[inline(always)]
 pub(super) fn needs_care<M: Engine>(floats: &[f32; LANES], overflow_threshold: f32) -> bool {
-    kernels::any_beyond::<M::Isa>(floats, overflow_threshold)
+    M::Isa::any_beyond(floats, overflow_threshold)
         || M::GENERAL && registers::with(|registers| registers.environment.get() != FloatEnvironment::DEFAULT)
 }
 

@@ -37,17 +37,26 @@ impl Turn {
     }
 }
 
-/// The part of a lane loop that is executing.
+/// The part of a lane loop that is executing, in one word, so that a loop keeps it up with one store.
 #[derive(Clone, Copy)]
-pub(crate) struct Chunk {
-    /// The loop index of lane 0.
-    pub base: u32,
-    /// One bit for each lane that counts.
-    pub active: u32,
-}
+pub(crate) struct Chunk(u64);
 
 impl Chunk {
-    pub const WHOLE: Self = Self { base: 0, active: u32::MAX };
+    pub const WHOLE: Self = Self(0);
+
+    /// `base` is the loop index of lane 0, and `active` has a bit for each lane that counts.
+    #[inline(always)]
+    pub fn new(base: usize, active: u32) -> Self {
+        Self(base as u64 ^ u64::from(!active) << 32)
+    }
+
+    pub fn base(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    pub fn active(self) -> u32 {
+        !(self.0 >> 32) as u32
+    }
 }
 
 /// Something that arithmetic can report.
@@ -136,12 +145,12 @@ impl Registers {
     pub fn worker_of(&self, lane: usize) -> Option<u8> {
         match self.turn.get() {
             turn @ Turn { grain: 0, .. } => turn.first_worker(),
-            Turn { grain, .. } => Some(((self.chunk.get().base as usize + lane) / grain as usize % WORKERS) as u8),
+            Turn { grain, .. } => Some(((self.chunk.get().base() + lane) / grain as usize % WORKERS) as u8),
         }
     }
 
     pub fn is_active(&self, lane: usize) -> bool {
-        self.chunk.get().active >> lane & 1 == 1
+        self.chunk.get().active() >> lane & 1 == 1
     }
 
     /// Records `exception`, or unwinds the body if it traps.

@@ -20,7 +20,7 @@ pub(crate) struct Unrounded {
 impl Unrounded {
     #[track_caller]
     fn scalar(value: f32, divided_by_zero: bool) -> Self {
-        let lane = registers::with(|registers| registers.chunk.get().active.trailing_zeros() as usize);
+        let lane = registers::with(|registers| registers.chunk.get().active().trailing_zeros() as usize);
         Self { value, divided_by_zero, site: Location::caller(), lane }
     }
 

@@ -1,20 +1,17 @@
-//! The log of a launch's runs, and what is decided from it.
+//! Keeps the cursors and the log in step.
 
 use std::cell::{Cell, RefCell};
 
 use super::{
-    Plan, Scene, Touch,
-    cursor::{CURSORS, Cursor},
-    findings::Findings,
+    Plan, Scene, Sharing, Touch,
+    cursor::{CURSORS, Cursor, Key},
+    log::Log,
     plan::{Fields, members},
     run::{Owners, Run},
-    screen,
-    words::WordShadow,
 };
 use crate::{
-    descriptor::MAX_FIELDS,
-    finding::{Finding, Kind},
-    memory::{ByteSet, Memory},
+    finding::Finding,
+    memory::Memory,
     numbers::registers::{self, Site},
 };
 
@@ -26,211 +23,172 @@ pub(crate) struct Checker {
     pub(super) cursors: [Cursor; CURSORS],
     /// The cursors that have a run, one bit each.
     open: Cell<u64>,
+    /// Whether this turn has logged anything.
+    busy: Cell<bool>,
     log: RefCell<Log>,
-}
-
-struct Log {
-    runs: Vec<Run>,
-    /// Runs before this position have been judged for races.
-    judged: usize,
-    /// Runs before this position have had their writes added to `fresh`.
-    marked: usize,
-    /// The position of this turn's first run.
-    turn_start: usize,
-    /// Whether this phase has put runs into `words`, so that the rest must follow.
-    exact: bool,
-    words: WordShadow,
-    /// The bytes that this launch has written. It is only kept up when something asks.
-    fresh: ByteSet,
-    fresh_in_use: bool,
-    /// Where the highest closed write to each field ends, for the fields in `stored`.
-    high_water: [u32; MAX_FIELDS],
-    stored: Fields,
-    /// Bytes of Outputs that are certainly written, none of them counted twice.
-    filled: usize,
-    must_fill: Fields,
-    /// Every run on the fields in `traced`.
-    trace: Vec<Run>,
-    traced: Fields,
-    findings: Findings,
 }
 
 impl Checker {
     pub fn new() -> Self {
-        let log = Log {
-            runs: Vec::new(),
-            judged: 0,
-            marked: 0,
-            turn_start: 0,
-            exact: false,
-            words: WordShadow::default(),
-            fresh: ByteSet::default(),
-            fresh_in_use: false,
-            high_water: [0; MAX_FIELDS],
-            stored: 0,
-            filled: 0,
-            must_fill: 0,
-            trace: Vec::new(),
-            traced: 0,
-            findings: Findings::default(),
-        };
-        Self { cursors: [const { Cursor::closed() }; CURSORS], open: Cell::new(0), log: RefCell::new(log) }
+        let cursors = [const { Cursor::closed() }; CURSORS];
+        Self { cursors, open: Cell::new(0), busy: Cell::new(false), log: RefCell::new(Log::new()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn start(&self, plan: &Plan, traced: Fields) {
         let log = &mut *self.log.borrow_mut();
         (log.must_fill, log.traced) = (plan.must_fill, traced);
     }
 
-    /// Handles an access that its cursor did not expect.
-    #[cold]
+    /// Handles an access that its cursor did not expect. That is usually the first of a loop.
     #[inline(never)]
-    pub(super) fn miss(&self, scene: &Scene<'_>, touch: &mut Touch) {
-        let log = &mut *self.log.borrow_mut();
-        let (position, key) = (touch.cursor(), touch.key().without_care());
-        let (cursor, end) = (&self.cursors[position], touch.offset + (touch.count - 1) * touch.stride + touch.width);
-        let turn = registers::with(|registers| registers.turn.get());
-        let owners = match touch.lanes {
-            Some((origin, grain)) if grain != 0 => Owners::Split { origin, grain },
-            _ => Owners::Each(turn.workers),
-        };
-        let Touch { site, offset: start, stride, width, field, write, .. } = *touch;
-        let run = Run { site, start, end, stride, width, owners, field, write };
-        if touch.verify {
-            self.verify(log, scene, &run);
-            if scene.log_reads >> field & 1 == 0 {
-                return;
-            }
+    pub(super) fn miss(
+        &self,
+        position: usize,
+        key: Key,
+        touch: Touch,
+        sharing: Sharing,
+        site: Site,
+        scene: &Scene<'_>,
+    ) {
+        let (log, position) = (&mut *self.log.borrow_mut(), position % CURSORS);
+        let is_open = self.open.get() >> position & 1 == 1;
+        let may_repeat_a_store = touch.write && scene.plan.multi_worker && sharing.grain == 0;
+        if key.is_careful() || may_repeat_a_store || is_open && !touch.lanes || log.runs.len() >= LOG_LIMIT {
+            return self.miss_with_care(
+                log,
+                position,
+                key,
+                touch,
+                Run::new(key.offset(), touch, touch.width, sharing, site),
+                scene,
+            );
         }
+        if is_open {
+            self.close_one(log, position);
+        }
+        self.open(log, position, key, touch);
+        log.runs.push(Run::new(key.offset(), touch, touch.width, sharing, site));
+    }
+
+    #[inline(never)]
+    fn miss_with_care(&self, log: &mut Log, position: usize, key: Key, touch: Touch, run: Run, scene: &Scene<'_>) {
+        if key.is_careful() && !self.verify(log, &run, scene) {
+            return;
+        }
+        let key = key.without_care();
         if self.open.get() >> position & 1 == 1 {
-            if stride == width && self.extend(log, cursor, touch) {
+            if self.extend(log, &self.cursors[position], key, touch) {
                 return;
             }
-            self.close(log, 1 << position);
+            self.close_one(log, position);
         }
-
-        // A store is about to destroy the value that tells a race from a harmless repeat, so take that first.
-        // In a shared loop that goes for every scalar store, since each stands for several workers.
-        let overwrites = write && scene.plan.multi_worker && matches!(owners, Owners::Each(_));
-        let each_time = overwrites && turn.grain != 0;
-        if each_time || overwrites && log.judged < log.turn_start && log.may_have_stored(scene.plan, &run) {
-            self.judge_exactly(log, scene);
-        }
-        if log.runs.len() >= LOG_LIMIT {
-            self.judge_exactly(log, scene);
-            log.mark(scene.plan);
-            log.drop_runs();
-        }
-
-        cursor.expected.set(key.after(touch.count * stride));
-        cursor.stride.set(stride);
-        cursor.run.set(log.runs.len() as u32);
-        self.open.set(self.open.get() | 1 << position);
+        let stands_alone = self.prepare_for(log, &run, scene);
+        self.open(log, position, key, touch);
         log.runs.push(run);
-        if each_time || stride != width {
-            self.close(log, 1 << position);
+        if stands_alone {
+            self.close_one(log, position);
         }
     }
 
-    /// Continues an open run with an access that was careful, or that shows a scalar run its stride.
-    fn extend(&self, log: &Log, cursor: &Cursor, touch: &Touch) -> bool {
-        let (key, expected) = (touch.key().without_care(), cursor.expected.get());
-        if touch.lanes.is_some() {
-            return cursor.advance(key, touch.count * touch.stride);
+    /// Logs lanes that are not consecutive, which no cursor follows.
+    #[inline(never)]
+    pub fn add_strided(&self, run: Run, verify: bool, scene: &Scene<'_>) {
+        let log = &mut *self.log.borrow_mut();
+        if !verify || self.verify(log, &run, scene) {
+            self.prepare_for(log, &run, scene);
+            self.busy.set(true);
+            log.runs.push(run);
+            log.close(log.runs.len() - 1, run.stride, run.end - run.width + run.stride);
         }
-        let start = log.runs[cursor.run.get() as usize].start;
-        if key != expected
-            && key.is_like(expected)
-            && expected.offset() == start + cursor.stride.get()
-            && touch.offset >= start
-        {
-            cursor.stride.set(touch.offset - start);
+    }
+
+    /// Looks `read` up among the written bytes, and returns whether it must be logged as well.
+    #[inline]
+    fn verify(&self, log: &mut Log, read: &Run, scene: &Scene<'_>) -> bool {
+        if !log.is_readable(scene, read) {
+            self.close_all(log);
+            log.verify(scene, read);
+        }
+        scene.log_reads >> read.field & 1 == 1
+    }
+
+    /// Readies the log for `run`, and returns whether no later access may extend it.
+    ///
+    /// A store is about to destroy the value that tells a race from a harmless repeat, so that is taken first.
+    /// In a shared loop this goes for every store away from the lane index, since each stands for several workers.
+    #[inline]
+    fn prepare_for(&self, log: &mut Log, run: &Run, scene: &Scene<'_>) -> bool {
+        let may_repeat = run.write && scene.plan.multi_worker && matches!(run.owners, Owners::Each(_));
+        let stands_alone = may_repeat && registers::with(|registers| registers.turn.get().grain != 0);
+        if log.runs.len() >= LOG_LIMIT {
+            self.close_all(log);
+            log.make_room(scene);
+        } else if stands_alone || may_repeat && log.may_overwrite(scene.plan, run) {
+            self.close_all(log);
+            log.judge_exactly(scene);
+        }
+        stands_alone
+    }
+
+    /// Continues an open run with an access that was careful, or that shows a scalar run its stride.
+    fn extend(&self, log: &Log, cursor: &Cursor, key: Key, touch: Touch) -> bool {
+        if touch.lanes {
+            return cursor.advance(key, u32::from(touch.count) * touch.width);
+        }
+        let (expected, start) = (cursor.expected.get(), log.runs[cursor.run.get() as usize].start);
+        let has_one_place = expected.offset() == start + cursor.stride.get();
+        if has_one_place && key != expected && key.is_like(expected) && key.offset() >= start {
+            cursor.stride.set(key.offset() - start);
             cursor.expected.set(key);
         }
         cursor.advance(key, cursor.stride.get())
     }
 
-    /// Ends the runs of those of `cursors` that are open.
-    #[inline]
-    fn close(&self, log: &mut Log, cursors: u64) {
-        for position in members(self.open.get() & cursors) {
-            let cursor = &self.cursors[position];
-            let run = &mut log.runs[cursor.run.get() as usize];
-            run.stride = cursor.stride.get();
-            run.end = cursor.expected.get().offset() - run.stride + run.width;
-            cursor.close();
-            if run.write {
-                let (field, bit) = (usize::from(run.field) % MAX_FIELDS, 1 << run.field);
-                let high_water = if log.stored & bit == 0 { 0 } else { log.high_water[field] };
-                if run.is_dense() && log.must_fill & bit != 0 {
-                    log.filled += run.end.saturating_sub(run.start.max(high_water)) as usize;
-                }
-                log.high_water[field] = high_water.max(run.end);
-                log.stored |= bit;
-            }
+    /// Points a cursor at the run that is about to be logged.
+    #[inline(always)]
+    fn open(&self, log: &Log, position: usize, key: Key, touch: Touch) {
+        let cursor = &self.cursors[position];
+        cursor.expected.set(key.after(u32::from(touch.count) * touch.width));
+        cursor.stride.set(touch.width);
+        cursor.run.set(log.runs.len() as u32);
+        self.open.set(self.open.get() | 1 << position);
+        self.busy.set(true);
+    }
+
+    #[inline(always)]
+    fn close_one(&self, log: &mut Log, position: usize) {
+        let cursor = &self.cursors[position];
+        log.close(cursor.run.get() as usize, cursor.stride.get(), cursor.expected.get().offset());
+        cursor.close();
+        self.open.set(self.open.get() & !(1 << position));
+    }
+
+    #[inline(always)]
+    fn close_all(&self, log: &mut Log) {
+        for position in members(self.open.get()) {
+            self.close_one(log, position);
         }
-        self.open.set(self.open.get() & !cursors);
     }
 
     #[inline(always)]
     pub(super) fn end_turn(&self) {
         #[inline(never)]
-        fn close_all(checker: &Checker) {
+        fn close(checker: &Checker) {
             let log = &mut *checker.log.borrow_mut();
-            checker.close(log, u64::MAX);
-            log.turn_start = log.runs.len();
+            checker.close_all(log);
+            checker.busy.set(false);
+            log.end_turn();
         }
-        close_all(self);
+        if self.busy.get() {
+            close(self);
+        }
     }
 
+    /// The last turn has ended.
     #[inline(never)]
     pub(super) fn end_phase(&self, scene: &Scene<'_>) {
-        self.judge(&mut self.log.borrow_mut(), scene);
-    }
-
-    #[inline(always)]
-    fn judge(&self, log: &mut Log, scene: &Scene<'_>) {
-        self.close(log, u64::MAX);
-        let plan = scene.plan;
-        if plan.multi_worker && (log.exact || !screen::is_race_free(&log.runs[log.judged..], plan.entangled)) {
-            self.judge_exactly(log, scene);
-        }
-        (log.judged, log.exact) = (log.runs.len(), false);
-    }
-
-    #[inline(never)]
-    fn judge_exactly(&self, log: &mut Log, scene: &Scene<'_>) {
-        self.close(log, u64::MAX);
-        if scene.plan.multi_worker {
-            if !std::mem::replace(&mut log.exact, true) {
-                log.words.start_phase();
-            }
-            log.words
-                .replay(&log.runs[log.judged..], scene.memory, |conflict| log.findings.race(scene.plan, &conflict));
-        }
-        log.judged = log.runs.len();
-    }
-
-    /// Reports a read of bytes that are not written, or of an Output that this launch has not written.
-    fn verify(&self, log: &mut Log, scene: &Scene<'_>, read: &Run) {
-        let must_be_fresh = scene.plan.write_first >> read.field & 1 == 1;
-        log.use_fresh(scene.plan);
-        read.for_each_range(|range| {
-            if log.fresh.contains_all(range.clone()) || !must_be_fresh && scene.written.contains_all(range.clone()) {
-                return;
-            }
-            self.close(log, u64::MAX);
-            log.mark(scene.plan);
-            for element in range.step_by(read.width as usize) {
-                let mut old = (element..element + read.width as usize).filter(|&byte| !log.fresh.contains(byte));
-                if let Some(byte) = old.clone().find(|&byte| !scene.written.contains(byte)) {
-                    log.findings.bad_read(scene.plan, Kind::UnwrittenRead, read, byte as u32);
-                } else if let Some(byte) = old.next().filter(|_| must_be_fresh) {
-                    log.findings.bad_read(scene.plan, Kind::StaleOutput, read, byte as u32);
-                }
-            }
-        });
+        self.log.borrow_mut().end_phase(scene);
     }
 
     /// Reports a wide access that needs `align`, and either lacks it or has it by luck.
@@ -259,84 +217,24 @@ impl Checker {
     }
 
     /// Ends the last phase, and looks for unwritten Outputs if the body ran to its end.
-    #[inline]
+    #[inline(always)]
     pub fn conclude(&self, scene: &Scene<'_>, completed: bool) {
-        let (log, plan) = (&mut *self.log.borrow_mut(), scene.plan);
-        self.judge(log, scene);
-        if completed && log.filled != plan.must_fill_bytes {
-            log.look_for_gaps(plan);
+        self.end_turn();
+        let log = &mut *self.log.borrow_mut();
+        log.end_phase(scene);
+        if completed {
+            log.check_outputs(scene.plan);
         }
     }
 
     /// Records in `memory` what the launch wrote of the `unwritten` fields, and empties the checker.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&self, plan: &Plan, memory: &mut Memory, unwritten: Fields, findings: &mut Vec<Finding>) {
-        let log = &mut *self.log.borrow_mut();
-        if unwritten != 0 || log.fresh_in_use {
-            log.hand_in_fresh(plan, memory);
-        }
-        log.drop_runs();
-        (log.stored, log.filled) = (0, 0);
-        log.findings.move_into(findings);
+        self.log.borrow_mut().finish(plan, memory, unwritten, findings);
     }
 
     /// The runs of the last launch on its traced fields.
     pub fn take_trace(&self) -> Vec<Run> {
         std::mem::take(&mut self.log.borrow_mut().trace)
-    }
-}
-
-impl Log {
-    /// Whether a closed run may have stored where `run` starts or anywhere above, which is the way that runs grow.
-    fn may_have_stored(&self, plan: &Plan, run: &Run) -> bool {
-        let bit = 1 << run.field;
-        let rivals = if plan.entangled & bit == 0 { bit } else { plan.entangled };
-        members(self.stored & rivals).any(|field| run.start < self.high_water[field])
-    }
-
-    fn use_fresh(&mut self, plan: &Plan) {
-        if !std::mem::replace(&mut self.fresh_in_use, true) {
-            self.fresh.grow(plan.slots.end());
-        }
-    }
-
-    /// Brings `fresh` up to date. No run may be open.
-    fn mark(&mut self, plan: &Plan) {
-        self.use_fresh(plan);
-        for run in self.runs[self.marked..].iter().filter(|run| run.write) {
-            run.for_each_range(|range| self.fresh.insert(range));
-        }
-        self.marked = self.runs.len();
-    }
-
-    #[inline(never)]
-    fn look_for_gaps(&mut self, plan: &Plan) {
-        self.mark(plan);
-        for field in members(plan.must_fill) {
-            let ranges = || plan.ranges(1 << field);
-            if let Some(first) = ranges().find_map(|range| self.fresh.first_missing(range)) {
-                let missing = ranges().map(|range| self.fresh.count_missing(range)).sum();
-                self.findings.unwritten_output(plan, field as u8, first as u32, missing);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn hand_in_fresh(&mut self, plan: &Plan, memory: &mut Memory) {
-        self.mark(plan);
-        for range in plan.ranges(plan.writable) {
-            memory.written_mut().merge(&self.fresh, range.clone());
-            self.fresh.remove(range);
-        }
-        self.fresh_in_use = false;
-    }
-
-    #[inline]
-    fn drop_runs(&mut self) {
-        if self.traced != 0 {
-            self.trace.extend(self.runs.iter().filter(|run| self.traced >> run.field & 1 == 1));
-        }
-        self.runs.clear();
-        (self.judged, self.marked, self.turn_start) = (0, 0, 0);
     }
 }

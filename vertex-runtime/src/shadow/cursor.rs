@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::{Sharing, Touch};
 use crate::numbers::registers::Site;
 
 /// Cursors in a checker. Two places that hash alike take turns in one, which is slower and no less exact.
@@ -18,14 +19,19 @@ impl Key {
     const CAREFUL: u64 = 1 << 63;
     const NONE: Self = Self(u64::MAX);
 
-    /// `pattern` tells runs of one place apart: the width of a scalar, or the origin of lanes.
     /// A `careful` key matches no cursor, so its access always takes the slow path.
     #[inline(always)]
-    pub fn new(offset: usize, pattern: usize, lanes: bool, field: u8, write: bool, site: Site, careful: bool) -> Self {
-        let place =
-            u64::from(site.line() & 0xFFF) << 8 | u64::from(field) << 2 | u64::from(lanes) << 1 | u64::from(write);
-        let tag = (place << Self::OFFSET_BITS | pattern as u64 & Self::OFFSET) << Self::OFFSET_BITS;
+    pub fn new(offset: usize, touch: Touch, sharing: Sharing, site: Site, careful: bool) -> Self {
+        // Scalar runs of one place differ in width, and lanes in origin. Half a width tells lanes' widths apart too.
+        let pattern = if touch.lanes { sharing.origin.wrapping_add(touch.width / 2) } else { touch.width };
+        let kind = u64::from(touch.field) << 2 | u64::from(touch.lanes) << 1 | u64::from(touch.write);
+        let place = u64::from(site.line() & 0xFFF) << 8 | kind;
+        let tag = (place << Self::OFFSET_BITS | u64::from(pattern) & Self::OFFSET) << Self::OFFSET_BITS;
         Self((tag | if careful { Self::CAREFUL } else { 0 }).wrapping_add(offset as u64))
+    }
+
+    pub fn is_careful(self) -> bool {
+        self.0 & Self::CAREFUL != 0
     }
 
     pub fn without_care(self) -> Self {
@@ -67,9 +73,9 @@ impl Cursor {
 
     /// Which cursor serves a place. All of this is known at compile time once a body is inlined.
     #[inline(always)]
-    pub fn position(site: Site, field: u8, write: bool) -> usize {
+    pub fn position(site: Site, touch: Touch) -> usize {
         let place = site.line().wrapping_mul(0x9E37_79B9) ^ site.column().wrapping_mul(0x85EB_CA6B);
-        ((place >> 26) as usize + 2 * usize::from(field) + usize::from(write)) % CURSORS
+        ((place >> 26) as usize + 2 * usize::from(touch.field) + usize::from(touch.write)) % CURSORS
     }
 
     /// Moves on by `bytes` if `key` is what was expected.

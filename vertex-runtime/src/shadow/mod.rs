@@ -11,6 +11,7 @@
 mod checker;
 mod cursor;
 mod findings;
+mod log;
 mod monitor;
 mod plan;
 mod run;
@@ -20,6 +21,6 @@ mod words;
 pub(crate) use checker::Checker;
 pub(crate) use findings::Place;
 pub use monitor::Monitor;
-pub(crate) use monitor::{Scene, Touch, Watch};
+pub(crate) use monitor::{Scene, Sharing, Touch, Watch};
 pub(crate) use plan::Plan;
 pub(crate) use run::Run;

@@ -29,6 +29,7 @@ pub(crate) struct Scene<'t> {
 
 impl<'t> Scene<'t> {
     /// A scene in which nothing is watched.
+    #[inline(always)]
     pub fn unwatched(plan: &'t Plan, memory: &'t [Cell<u8>], written: &'t ByteSet) -> Self {
         let worker_order = std::array::from_fn(|worker| worker as u8);
         Self { plan, memory, written, worker_order, warns: false, log_reads: 0, log_writes: 0, verify_reads: 0 }
@@ -37,17 +38,13 @@ impl<'t> Scene<'t> {
     /// Watches only what could go wrong. An Input that is wholly written and overlaps nothing writable costs nothing,
     /// and neither does an InOut of a single worker. Every access to the `traced` fields is logged as well.
     #[inline]
-    pub fn watching(self, unwritten: Fields, traced: Fields, worker_order: [u8; WORKERS]) -> Self {
+    pub fn watch(&mut self, unwritten: Fields, traced: Fields, worker_order: [u8; WORKERS]) {
         let plan = self.plan;
         let contended = if plan.multi_worker { plan.writable | plan.entangled } else { 0 };
-        Self {
-            worker_order,
-            warns: true,
-            log_reads: contended | traced,
-            log_writes: contended | traced | unwritten | plan.must_fill | plan.write_first | plan.entangled,
-            verify_reads: unwritten | plan.write_first,
-            ..self
-        }
+        (self.worker_order, self.warns) = (worker_order, true);
+        self.log_reads = contended | traced;
+        self.log_writes = contended | traced | unwritten | plan.must_fill | plan.write_first | plan.entangled;
+        self.verify_reads = unwritten | plan.write_first;
     }
 }
 
@@ -60,42 +57,22 @@ pub(crate) struct Watch {
     pub verify: bool,
 }
 
-/// One access: `count` elements of `width` bytes, `stride` bytes apart, from `offset`.
+/// One access to `count` elements of `width` bytes. It fits one register, and is mostly known at compile time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touch {
-    pub site: Site,
-    pub offset: u32,
     pub width: u32,
-    pub stride: u32,
-    pub count: u32,
-    /// For lanes: the offset of their loop's first index, and the bytes that go to each worker in turn, or 0.
-    pub lanes: Option<(u32, u32)>,
+    pub count: u8,
     pub field: u8,
     pub write: bool,
-    pub verify: bool,
+    pub lanes: bool,
 }
 
-impl Touch {
-    #[inline(always)]
-    pub(super) fn key(&self) -> Key {
-        // An origin is a multiple of the element's width, which leaves room to tell the widths apart.
-        let pattern = self.lanes.map_or(self.width, |(origin, _)| origin.wrapping_add(self.width / 2));
-        let careful = self.verify || self.stride != self.width;
-        Key::new(
-            self.offset as usize,
-            pattern as usize,
-            self.lanes.is_some(),
-            self.field,
-            self.write,
-            self.site,
-            careful,
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn cursor(&self) -> usize {
-        Cursor::position(self.site, self.field, self.write)
-    }
+/// Whose lanes they are: the offset of their loop's first index, and the bytes that go to each worker in turn, or 0.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(8))]
+pub(crate) struct Sharing {
+    pub origin: u32,
+    pub grain: u32,
 }
 
 /// A running body's link to the checker.
@@ -119,14 +96,14 @@ impl Monitor<'_> {
         }
     }
 
-    /// Notes an access that is about to happen.
+    /// Notes an access to consecutive elements that is about to happen, and looks a read up if it must `verify`.
     #[inline(always)]
-    pub(crate) fn touch(self, touch: Touch) {
-        let cursor = &self.checker.cursors[touch.cursor()];
-        let bytes = if touch.lanes.is_some() { touch.count * touch.stride } else { cursor.stride.get() };
-        if !cursor.advance(touch.key(), bytes) {
-            // A fresh copy keeps the stores that build it on this branch.
-            self.checker.miss(self.scene, &mut { touch });
+    pub(crate) fn touch(self, offset: usize, touch: Touch, sharing: Sharing, verify: bool, site: Site) {
+        let (position, key) = (Cursor::position(site, touch), Key::new(offset, touch, sharing, site, verify));
+        let cursor = &self.checker.cursors[position];
+        if !cursor.advance(key, if touch.lanes { u32::from(touch.count) * touch.width } else { cursor.stride.get() }) {
+            std::hint::cold_path();
+            self.checker.miss(position, key, touch, sharing, site, self.scene);
         }
     }
 

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::{Sharing, Touch};
 use crate::{
-    numbers::registers::Site,
+    numbers::registers::{self, Site},
     target::{WORD, WORKERS},
 };
 
@@ -49,6 +50,17 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// The run of one access by whoever is executing, whose elements are `stride` bytes apart.
+    #[inline(always)]
+    pub fn new(start: u32, touch: Touch, stride: u32, sharing: Sharing, site: Site) -> Self {
+        let Touch { width, count, field, write, .. } = touch;
+        let owners = match sharing {
+            Sharing { grain: 0, .. } => Owners::Each(registers::with(|registers| registers.turn.get().workers)),
+            Sharing { origin, grain } => Owners::Split { origin, grain },
+        };
+        Self { site, start, end: start + (u32::from(count) - 1) * stride + width, stride, width, owners, field, write }
+    }
+
     /// Whether it touches every byte between its ends.
     #[inline]
     pub fn is_dense(&self) -> bool {

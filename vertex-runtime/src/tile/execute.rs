@@ -7,7 +7,7 @@ use crate::{
     finding::Finding,
     memory::Memory,
     numbers::{
-        FloatEnvironment,
+        FloatEnvironment, Rounding,
         registers::{self, Chunk, Registers, Turn},
     },
     shadow::{Checker, Run, Scene},
@@ -84,36 +84,65 @@ impl Executor {
         traced: u64,
         findings: &mut Vec<Finding>,
     ) {
+        CHECKER.with(
+            #[inline(always)]
+            |checker| {
+                registers::with(
+                    #[inline(always)]
+                    |registers| self.watch(launch, memory, generators, traced, findings, (checker, registers)),
+                );
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn watch(
+        &self,
+        launch: &Launch,
+        memory: &mut Memory,
+        generators: &Generators,
+        traced: u64,
+        findings: &mut Vec<Finding>,
+        (checker, registers): (&Checker, &Registers),
+    ) {
         let (plan, checked) = (&launch.plan, self.settings.mode == Mode::Checked);
         let copy = if plan.serial { BodyCopy::GENERAL } else { self.copy };
         let unwritten = plan.unwritten(memory);
-        let checker_and_registers = |checker: &Checker, registers: &Registers| {
-            let (bytes, written) = memory.share();
-            let scene = Scene::unwatched(plan, bytes, written);
-            let scene = if checked { scene.watching(unwritten, traced, self.settings.worker_order.0) } else { scene };
-            // Stochastic rounding has no way to reach the tile's generators, so they go to it.
-            let lent = (copy == BodyCopy::GENERAL).then_some(&registers.generators);
-            let swap = || lent.into_iter().flatten().zip(generators).for_each(|(lent, own)| lent.swap(own));
-            let context = Context::new(bytes, &plan.slots, lent.unwrap_or(generators), Some((checker, &scene)));
-            let ending = unwind::quietly(|| {
-                swap();
+        let (bytes, written) = memory.share();
+        let mut scene = Scene::unwatched(plan, bytes, written);
+        if checked {
+            scene.watch(unwritten, traced, self.settings.worker_order.0);
+        }
+        // Stochastic rounding has no way to reach the tile's generators, so they are lent to the registers.
+        let lends = self.settings.environment.rounding == Rounding::Stochastic;
+        let swap = || registers.generators.iter().zip(generators).for_each(|(lent, own)| lent.swap(own));
+        let in_use = if lends { &registers.generators } else { generators };
+        let context = Context::new(bytes, &plan.slots, in_use, Some((checker, &scene)));
+        let entry = launch.instance.entry(copy);
+        let ending = unwind::quietly(
+            #[inline(always)]
+            || {
+                if lends {
+                    swap();
+                }
                 self.load(registers, launch);
                 checker.start(plan, traced);
-                launch.instance.entry(copy)(&context)
-            });
-            registers.watched.set(false);
+                entry(&context)
+            },
+        );
+        registers.watched.set(false);
+        if lends {
             swap();
-            checker.conclude(&scene, checked && matches!(ending, Ok(0)));
-            if !matches!(ending, Ok(0)) {
-                findings.push(halt::explain(launch, ending, bytes.as_ptr().addr(), Some(registers)));
-            }
-            checker.finish(plan, memory, if checked { unwritten } else { 0 }, findings);
-            if registers.any_raised.get() {
-                let raised = registers.take_raised().into_iter().filter(|_| checked);
-                findings.extend(raised.filter_map(|raised| halt::arithmetic(launch, &raised)));
-            }
-        };
-        CHECKER.with(|checker| registers::with(|registers| { checker_and_registers }(checker, registers)));
+        }
+        checker.conclude(&scene, checked && matches!(ending, Ok(0)));
+        if !matches!(ending, Ok(0)) {
+            findings.push(halt::explain(launch, ending, bytes.as_ptr().addr(), Some(registers)));
+        }
+        checker.finish(plan, memory, if checked { unwritten } else { 0 }, findings);
+        if registers.any_raised.get() {
+            let raised = registers.take_raised().into_iter().filter(|_| checked);
+            findings.extend(raised.filter_map(|raised| halt::arithmetic(launch, &raised)));
+        }
         if !checked && unwritten != 0 {
             assume_written(launch, memory);
         }
