@@ -47,7 +47,7 @@ fn listed(heading: &str, names: &[String]) -> String {
     text
 }
 
-fn registered() -> impl Iterator<Item = &'static Instance> {
+pub(crate) fn registered() -> impl Iterator<Item = &'static Instance> {
     inventory::iter::<Registration>().map(|registration| registration.0)
 }
 

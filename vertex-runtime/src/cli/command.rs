@@ -8,7 +8,7 @@ use clap::{
 };
 use clap_complete::Shell;
 
-use super::{console, describe::Describe, failure::Failure, list::List, run::Run, sweep::Sweep};
+use super::{console, describe::Describe, export::Export, failure::Failure, list::List, run::Run, sweep::Sweep};
 use crate::target::Target;
 
 const EXAMPLES: &str = "\
@@ -17,6 +17,7 @@ Examples:
   vertex describe 'ReduceAdd<float,half,false,false>'
   vertex run 'ReduceAdd<float,half,false,false>' --input in.npz --output out.npz
   vertex sweep
+  vertex export ReduceAdd --as cpp
 
 Exit status:
   0  done; warnings go to standard error
@@ -31,6 +32,7 @@ pub(super) enum Command {
     Describe(Describe),
     Run(Run),
     Sweep(Sweep),
+    Export(Export),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Examples:\n  source <(vertex completions bash)\n  vertex completions fish | source")]
     Completions {
@@ -60,6 +62,7 @@ impl Command {
             Self::Describe(describe) => describe.execute(),
             Self::Run(run) => run.execute(),
             Self::Sweep(sweep) => sweep.execute(),
+            Self::Export(export) => export.execute(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut grammar(), program(), &mut script);

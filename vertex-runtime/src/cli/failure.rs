@@ -5,7 +5,7 @@ use std::{io, process::ExitCode};
 use serde_json::json;
 
 use super::console::{self, BAD, styled};
-use crate::{files::FileError, registry::LookupError, tile::BindError};
+use crate::{export::ExportError, files::FileError, registry::LookupError, tile::BindError};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
@@ -17,6 +17,8 @@ pub(super) enum Failure {
     Print(io::Error),
     #[error(transparent)]
     Bind(#[from] BindError),
+    #[error(transparent)]
+    Export(#[from] ExportError),
     /// A launch or a sweep failed, and the command has printed all about it.
     #[error("{0}")]
     Faulted(String),
@@ -33,7 +35,7 @@ impl Failure {
             let _ = console::print_json(&value);
         }
         ExitCode::from(match self {
-            Self::Bind(_) | Self::Faulted(_) => 1,
+            Self::Bind(_) | Self::Export(_) | Self::Faulted(_) => 1,
             Self::Lookup(_) | Self::File(_) | Self::Print(_) => 2,
         })
     }

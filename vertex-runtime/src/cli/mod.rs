@@ -12,6 +12,7 @@ mod command;
 mod console;
 mod describe;
 mod description;
+mod export;
 mod failure;
 mod list;
 mod results;

@@ -1,0 +1,149 @@
+//! Poplar class declarations.
+
+use super::{
+    ExportError,
+    comment::comment,
+    field_type::declaration,
+    template::{enum_definitions, in_namespace, parameters, share_a_template, split},
+};
+use crate::{
+    descriptor::{Descriptor, FieldDescriptor, TemplateArgument, VertexKind},
+    registry,
+    target::Target,
+    tile::resolve::unavailable,
+    vertex::Instance,
+};
+
+const PREAMBLE: &str = "\
+// Exported from Rust declarations. Define each `compute` in C++, or its symbol in assembly.
+
+#include <poplar/HalfFloat.hpp>
+#include <poplar/Vertex.hpp>
+
+using namespace poplar;
+";
+
+/// The keywords of C++, and the names that a class uses.
+const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept \
+    const const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else enum \
+    explicit export extern false float for friend goto if inline int long mutable namespace new noexcept not not_eq \
+    nullptr operator or or_eq private protected public register reinterpret_cast requires return short signed sizeof \
+    static static_assert static_cast struct switch template this thread_local throw true try typedef typeid typename \
+    union unsigned using virtual void volatile while xor xor_eq compute half quarter Input Output InOut Vector VectorList";
+
+/// One C++ file that declares and instantiates a Poplar class for each of `instances`.
+///
+/// The layouts are as declared, so the classes serve every target. `target` decides the offsets in the comments.
+pub fn cpp(instances: &[&Instance], target: Target) -> Result<String, ExportError> {
+    let mut instances = instances.to_vec();
+    instances.sort_by_cached_key(|instance| (instance.descriptor().family, instance.name()));
+    instances.dedup_by_key(|instance| instance.name());
+    let exported: Vec<_> = instances.iter().map(|instance| instance.descriptor()).collect();
+    exported.iter().try_for_each(|descriptor| check_names(descriptor))?;
+    let known: Vec<_> = registry::registered().map(Instance::descriptor).chain(exported.iter().copied()).collect();
+
+    let mut parts = vec![PREAMBLE.to_owned()];
+    parts.extend(enum_definitions(&exported, &known));
+    for instances in instances.chunk_by(|a, b| a.descriptor().family == b.descriptor().family) {
+        parts.push(family(instances, &known, target)?);
+    }
+    Ok(parts.join("\n"))
+}
+
+fn check_names(descriptor: &Descriptor) -> Result<(), ExportError> {
+    let enums = descriptor.arguments.iter().filter_map(|argument| match argument {
+        TemplateArgument::Variant { of, .. } => Some(*of),
+        _ => None,
+    });
+    let outer = enums.chain([descriptor.family]).flat_map(|name| name.split("::"));
+    let fields = || descriptor.fields.iter().map(|field| field.name);
+    let reserved = outer.chain(fields()).find(|&name| RESERVED.split(' ').any(|word| word == name));
+    match reserved.or_else(|| fields().find(|&name| name == split(descriptor.family).1)) {
+        Some(name) => Err(ExportError::Reserved { vertex: descriptor.name(), name: name.to_owned() }),
+        None => Ok(()),
+    }
+}
+
+/// Each instantiation is a specialisation of its own, since its fields may depend on its arguments in any way.
+fn family(instances: &[&Instance], known: &[&Descriptor], target: Target) -> Result<String, ExportError> {
+    let first = instances[0].descriptor();
+    if let Some(other) = instances.iter().find(|other| !share_a_template(first, other.descriptor())) {
+        return Err(ExportError::Parameters { first: first.name(), second: other.name() });
+    }
+    let (namespace, name) = split(first.family);
+    let mut parts: Vec<_> = instances.iter().map(|instance| class(instance, target)).collect();
+    if !first.arguments.is_empty() {
+        parts.insert(0, format!("template <{}> class {name};\n", parameters(first, known)));
+        let each = instances.iter().map(|instance| format!("template class {};\n", class_name(instance.descriptor())));
+        parts.push(format!(
+            "#pragma clang diagnostic push\n\
+             #pragma clang diagnostic ignored \"-Winstantiation-after-specialization\"\n\
+             {}#pragma clang diagnostic pop\n",
+            each.collect::<String>()
+        ));
+    }
+    let margin = if namespace.is_some() { "\n" } else { "" };
+    Ok(in_namespace(namespace, &format!("{margin}{}{margin}", parts.join("\n"))))
+}
+
+fn class_name(descriptor: &Descriptor) -> String {
+    let arguments: Vec<_> = descriptor.arguments.iter().map(ToString::to_string).collect();
+    let name = split(descriptor.family).1;
+    if arguments.is_empty() { name.to_owned() } else { format!("{name}<{}>", arguments.join(", ")) }
+}
+
+fn class(instance: &Instance, target: Target) -> String {
+    let (descriptor, kind) = (instance.descriptor(), instance.kind());
+    let lacking = descriptor.fields.iter().find_map(|field| unavailable(field, target));
+    let state = descriptor.state_layout(target);
+    let mut text = comment("///", descriptor.doc);
+    text.extend(
+        descriptor.requirements.iter().map(|requirement| comment("//", &format!("Requires {}", requirement.text))),
+    );
+    text += &match &lacking {
+        Some(mistake) => format!("// Not for {target}: it needs {}.\n", mistake.needed),
+        None => format!("// Its state takes {} bytes on {target}.\n", state.bytes),
+    };
+    text += if descriptor.arguments.is_empty() { "" } else { "template <>\n" };
+    text += &format!("class {}{} : public {kind} {{\npublic:\n", constraints(descriptor), class_name(descriptor));
+    // C++ wants a constructor for const members. Poplar never calls it.
+    text += &format!("  {}();\n\n", split(descriptor.family).1);
+    for (field, bytes) in descriptor.fields.iter().zip(state.fields) {
+        text += &member(field, lacking.is_none().then_some(bytes.start));
+    }
+    if descriptor.assembly {
+        text += "\n#ifdef __IPU__\n  static const bool isExternalCodelet = true;\n#endif\n";
+    }
+    text + &format!(
+        "\n  void compute({});\n}};\n",
+        if kind == VertexKind::MultiVertex { "unsigned workerId" } else { "" }
+    )
+}
+
+fn constraints(descriptor: &Descriptor) -> String {
+    let quoted = descriptor.constraints().map(|constraint| {
+        let [a, b] = constraint.fields.map(|position| {
+            let field = &descriptor.fields[position];
+            format!(
+                "{}({}{})",
+                constraint.separation.name(),
+                if field.form.is_nested() { "**" } else { "*" },
+                field.name
+            )
+        });
+        format!("\"{a} != {b}\"")
+    });
+    let quoted = quoted.collect::<Vec<_>>().join(", ");
+    if quoted.is_empty() { quoted } else { format!("[[poplar::constraint({quoted})]] ") }
+}
+
+fn member(field: &FieldDescriptor, offset: Option<usize>) -> String {
+    let notes = [
+        offset.map(|offset| format!("offset {offset}")),
+        field.outer.len.map(|len| format!("len = {}", len.text)),
+        field.rows.and_then(|rows| rows.len).map(|len| format!("each row's len = {}", len.text)),
+    ];
+    let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let notes = if notes.is_empty() { "\n".to_owned() } else { comment(" //", &notes) };
+    format!("{}  {};{notes}", comment("  ///", field.doc), declaration(field, |level| level.layout))
+}
