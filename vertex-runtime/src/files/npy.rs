@@ -33,7 +33,7 @@ const MAX_HEADER_BYTES: usize = 4096;
 pub(super) fn decode(mut bytes: &[u8]) -> io::Result<Array> {
     check_header(bytes)?;
     let header = NpyHeader::from_reader(&mut bytes).map_err(|_| invalid("its header is damaged"))?;
-    let DType::Plain(code) = header.dtype() else { return Err(structured()) };
+    let DType::Plain(code) = header.dtype() else { return Err(not_plain()) };
     let name = format!("{}{}", code.type_char().to_str(), code.size_field());
     let Some(&(_, dtype)) = CODES.iter().find(|(known, _)| *known == name) else {
         return Err(invalid(match code.type_char() {
@@ -66,19 +66,19 @@ fn check_header(bytes: &[u8]) -> io::Result<()> {
         return Err(invalid(format!("its header claims {len} bytes, and the limit is {MAX_HEADER_BYTES}")));
     }
     let text = String::from_utf8_lossy(rest.get(..len).ok_or_else(|| invalid("it is truncated in its header"))?);
-    if text.contains("[(") {
-        return Err(structured());
+    if text.contains('[') {
+        return Err(not_plain());
     }
-    let shape = text.split(['(', ')']).nth(1).filter(|_| text.matches(['{', '(', '[']).count() <= 3);
-    let axes = shape.filter(|_| text.matches('(').count() == 1).and_then(|shape| {
+    let shape = text.split(['(', ')']).nth(1).filter(|_| text.matches(['{', '(']).count() == 2);
+    let axes = shape.and_then(|shape| {
         let axes = shape.split(',').map(str::trim).filter(|axis| !axis.is_empty());
         axes.map(|axis| axis.parse().ok()).collect::<Option<Vec<_>>>()
     });
     check_shape(axes.ok_or_else(|| invalid("its header is damaged"))?)
 }
 
-fn structured() -> io::Error {
-    invalid("it is a structured array: save each column as an array of its own")
+fn not_plain() -> io::Error {
+    invalid("it is a structured array, or one of dates: save plain numbers, one array a field")
 }
 
 pub(super) fn encode(shape: &[usize], values: &Values, mut to: impl Write) -> io::Result<()> {

@@ -1,0 +1,8 @@
+//! The `vertex` binary, driven as a user drives it.
+
+mod describe;
+mod driver;
+mod listing;
+mod run;
+mod statuses;
+mod streams;

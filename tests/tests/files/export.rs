@@ -1,0 +1,166 @@
+//! Declarations as C++ and as headers for assembly.
+
+use vertex_runtime::{
+    export::{self, ExportError},
+    prelude::*,
+    registry,
+};
+
+use crate::reference_classes::classes;
+
+#[vertex(name = "zoo::expr::Op")]
+#[derive(Clone, Copy)]
+enum Op {
+    Add,
+    MulAdd,
+}
+
+/// A field of every form.
+#[vertex(
+    name = "zoo::Everything<T, OP, N>",
+    instances(Half, [Op::Add, Op::MulAdd], 4),
+    requires(count > 0),
+    constraints(elem(short_span) != elem(rows), region(list) != region(scalar), elem(rows) != elem(list) if N > 4)
+)]
+struct Everything<T: Float, const OP: Op, const N: usize> {
+    #[state(stored = u8)]
+    count: usize,
+    table: [i16; 3],
+    total: State<i64>,
+    #[state(layout = ShortSpan)]
+    history: State<[u32]>,
+    scalar: Input<T>,
+    #[edge(align = 8)]
+    aligned_scalar: Output<f32>,
+    #[edge(layout = ShortSpan)]
+    short_span: InOut<[bool]>,
+    #[edge(layout = ScaledPtr128, interleaved)]
+    scaled: Input<[i8]>,
+    singles: Rows<Output<T>>,
+    #[edge(layout = OnePtr)]
+    #[rows(layout = CompactPtr, align = 16, interleaved, len = count)]
+    rows: Rows<InOut<[T]>>,
+    #[edge(layout = CompactDeltaN)]
+    #[rows(align = 8)]
+    list: Rows<Input<[T]>>,
+}
+
+#[vertex]
+impl<T: Float, const OP: Op, const N: usize> Everything<T, OP, N> {
+    fn compute(&self, _supervisor: Supervisor) {}
+}
+
+macro_rules! idle {
+    ($($(#[$attribute:meta])* struct $name:ident $fields:tt)*) => {$(
+        $(#[$attribute])*
+        struct $name $fields
+
+        #[vertex]
+        impl $name {
+            fn compute(&self) {}
+        }
+    )*};
+}
+
+idle! {
+    #[vertex]
+    struct OnlyMk1 {
+        #[edge(layout = ScaledPtr32)]
+        by_four: Input<[u16]>,
+        #[edge(layout = ScaledPtr64)]
+        by_eight: Input<[u64]>,
+        #[edge(layout = DeltaN)]
+        list: Rows<Output<[f32]>>,
+    }
+
+    #[vertex]
+    struct OnlyMk2 {
+        #[edge(layout = DeltaNElements)]
+        list: Rows<InOut<[Quarter]>>,
+    }
+
+    #[vertex]
+    #[doc = "ends in \\\n*/ int escaped; /*\rint escaped;\ntrigraph ??/\nspaced \\ "]
+    struct Awkward {
+        #[doc = "C:\\"]
+        kept: u8,
+    }
+
+    #[vertex]
+    struct Keyword { default: u8 }
+
+    #[vertex(name = "zoo::Shift<-1>")]
+    struct ShiftDown { by: u8 }
+
+    #[vertex(name = "zoo::Shift<2>")]
+    struct ShiftUp { by: u16 }
+
+    #[vertex(name = "zoo::Shift<true>")]
+    struct ShiftOfAnotherKind { by: u8 }
+}
+
+fn cpp(names: &[&str], target: Target) -> Result<String, ExportError> {
+    export::cpp(&names.iter().map(|name| registry::find(name).unwrap()).collect::<Vec<_>>(), target)
+}
+
+fn asm(name: &str, target: Target) -> Result<String, ExportError> {
+    export::asm(registry::find(name).unwrap(), target)
+}
+
+/// The base class and the data members of the one class in `text`.
+fn outline(text: &str) -> String {
+    let (_, class) = text.split_once(": public ").unwrap();
+    let code = class.lines().map(|line| line.split("//").next().unwrap().trim()).take_while(|line| *line != "};");
+    let members = code.filter(|line| !line.contains('(') && !line.starts_with("static"));
+    let members: Vec<_> = members.filter_map(|line| line.strip_suffix(';').or(line.strip_suffix(" {"))).collect();
+    members.join("; ").replace("VectorLayout::", "").replace("const ", "")
+}
+
+#[test]
+fn the_thirty_have_the_fields_layouts_and_alignments_of_their_cpp() {
+    for (name, expected) in classes() {
+        assert_eq!(outline(&cpp(&[&name], Target::Ipu2).unwrap()), expected, "{name}");
+    }
+}
+
+#[test]
+fn every_form_as_cpp() {
+    insta::assert_snapshot!(cpp(&["Everything<half,Add,4>", "OnlyMk1", "OnlyMk2"], Target::Ipu1).unwrap());
+}
+
+#[test]
+fn every_form_as_assembly() {
+    insta::assert_snapshot!(asm("Everything<half,MulAdd,4>", Target::Ipu1).unwrap());
+}
+
+#[test]
+fn specialisations_share_one_template_however_they_are_exported() {
+    let template = "template <int> class Shift;";
+    assert!(cpp(&["Shift<2>"], Target::Ipu2).unwrap().contains(template));
+    let both = cpp(&["Shift<2>", "Shift<-1>", "Shift<2>"], Target::Ipu2).unwrap();
+    for once in [template, "template class Shift<-1>;", "template class Shift<2>;", "char by;", "short by;"] {
+        assert_eq!(both.matches(once).count(), 1, "{once}");
+    }
+}
+
+#[test]
+fn doc_comments_stay_comments() {
+    for text in [cpp(&["Awkward"], Target::Ipu2).unwrap(), asm("Awkward", Target::Ipu2).unwrap()] {
+        assert!(text.contains("escaped") && text.contains("C:\\"));
+        for line in text.split(['\n', '\r']).map(str::trim) {
+            assert!(!line.ends_with('\\') && !line.ends_with("??/"), "{line}");
+            assert!(line.starts_with("//") || !line.contains("escaped"), "{line}");
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_expressed_is_refused() {
+    assert!(matches!(cpp(&["Keyword"], Target::Ipu2), Err(ExportError::Reserved { name, .. }) if name == "default"));
+    assert!(asm("Keyword", Target::Ipu2).is_ok());
+    assert!(matches!(cpp(&["Shift<2>", "Shift<true>"], Target::Ipu2), Err(ExportError::Parameters { .. })));
+    assert!(matches!(asm("OnlyMk1", Target::Ipu2), Err(ExportError::Layout { field: "byFour", .. })));
+    assert!(asm("OnlyMk1", Target::Ipu1).is_ok());
+    assert!(matches!(asm("Shift<-1>", Target::Ipu2), Err(ExportError::Symbol { .. })));
+    assert!(asm("Shift<2>", Target::Ipu2).is_ok());
+}
