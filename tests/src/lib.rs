@@ -1,1 +1,5 @@
 //! Tests of the whole product, from the outside. They are in `tests/`; this library holds what they share.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/command-line.md")]
+mod command_line {}
