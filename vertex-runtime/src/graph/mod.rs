@@ -1,1 +1,25 @@
-//! The graph layer.
+//! Whole programs over all of a chip's tiles.
+//!
+//! A [`Graph`] holds variables, their mapping to tiles, and compute sets of vertices. [`Graph::compile`] checks it
+//! against a [`Program`], plans every exchange, places everything in tile memory, and gives an [`Engine`], which
+//! runs any number of times and keeps a [`Record`] of where memory and cycles go.
+
+mod builder;
+mod compile;
+mod interval;
+mod problem;
+mod program;
+mod record;
+mod run;
+mod tensor;
+mod variable;
+mod vertices;
+mod view;
+
+pub use builder::{ComputeSet, Graph};
+pub use problem::{CompileError, Problem, ProblemKind};
+pub use program::Program;
+pub use record::{CopyReason, EdgeCopies, Record, Step, StepKind, TileLoad, TileMemory, Traffic, VariableMemory};
+pub use run::{Engine, Options, Progress, RunError};
+pub use tensor::Tensor;
+pub use view::AnyTensor;

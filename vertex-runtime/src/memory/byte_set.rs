@@ -61,6 +61,18 @@ impl ByteSet {
         })
     }
 
+    /// The stretches of `range` that are not in the set. It allocates only if there are any.
+    #[cfg(feature = "graph")]
+    #[inline]
+    pub fn gaps(&self, mut range: Range<usize>) -> Vec<Range<usize>> {
+        let mut gaps = Vec::new();
+        while let Some(start) = self.first_missing(range.clone()) {
+            range.start = (start..range.end).find(|&offset| self.contains(offset)).unwrap_or(range.end);
+            gaps.push(start..range.start);
+        }
+        gaps
+    }
+
     pub fn count_missing(&self, range: Range<usize>) -> usize {
         words_of(range).map(|(word, mask)| (!self.words[word] & mask).count_ones() as usize).sum()
     }

@@ -12,6 +12,8 @@ pub(crate) mod resolve;
 mod settings;
 mod supply;
 
+#[cfg(feature = "graph")]
+pub(crate) use binding::Item;
 pub use binding::{Argument, Bindable, Binding, Located, Unwritten};
 pub use emulator::Tile;
 pub(crate) use error::debug_as_display;

@@ -8,7 +8,7 @@ use super::{
     resolve::{Key, Source},
 };
 use crate::{
-    descriptor::{Descriptor, Placement, Separation},
+    descriptor::{Descriptor, Separation},
     memory::{Allocator, Extent, Request},
     target::Target,
 };
@@ -39,6 +39,35 @@ impl Packing {
         let address = allocator.allocate(&onward).or_else(|| allocator.allocate(&request))?;
         Some(address..address + request.bytes)
     }
+}
+
+/// The addresses that data may have.
+pub(crate) fn region(target: Target, interleaved: bool) -> Range<u32> {
+    if interleaved { target.interleaved() } else { target.memory() }
+}
+
+/// What `bytes` of data must keep out of, and the addresses that it must keep within, to stay apart from `rivals`.
+///
+/// A rival's pieces are empty until they have been placed.
+pub(crate) fn room(
+    target: Target,
+    interleaved: bool,
+    bytes: usize,
+    rivals: impl Iterator<Item = (Separation, impl Iterator<Item = Range<u32>>)>,
+) -> (Vec<Range<u32>>, Range<u32>) {
+    let (mut avoid, mut within) = (Vec::new(), region(target, interleaved));
+    for (separation, pieces) in rivals {
+        let before = avoid.len();
+        avoid.extend(pieces.filter(|piece| !piece.is_empty()).map(|piece| separation.cover(target, piece)));
+        if separation == Separation::Region && avoid.len() == before {
+            // Leave a whole region for the rival: the larger one, if this data fits the other.
+            let lower = target.region_at(within.start);
+            within = if bytes <= lower.len() { lower } else { target.interleaved() };
+        }
+    }
+    avoid.sort_unstable_by_key(|cover| (cover.start, cover.end));
+    avoid.dedup();
+    (avoid, within)
 }
 
 /// Places the state, the tables and the data that has no address yet.
@@ -118,34 +147,24 @@ impl Placer<'_> {
         let mut tables = vec![0; fields.len()];
         for (position, field) in fields.iter().enumerate().filter(|(_, field)| field.form.is_nested()) {
             let bytes = (pieces[position].len() * field.table_entry_bytes(self.target)) as u32;
-            tables[position] = self.take(bytes, field.outer.align, self.region_for(&field.outer), &[])?;
+            tables[position] =
+                self.take(bytes, field.outer.align, region(self.target, field.outer.interleaved), &[])?;
         }
         let layout = self.descriptor.state_layout(self.target);
         let state = self.take(layout.bytes as u32, layout.align, self.target.memory(), &[])?;
         Some(Addresses { state, tables, pieces })
     }
 
-    fn region_for(&self, level: &Placement) -> Range<u32> {
-        if level.interleaved { self.target.interleaved() } else { self.target.memory() }
-    }
-
     /// What the field must keep out of, for its constraints, and the addresses that it must keep within.
     fn allowed(&self, position: usize, pieces: &[Vec<Range<u32>>]) -> (Vec<Range<u32>>, Range<u32>) {
-        let (mut avoid, mut within) = (Vec::new(), self.region_for(self.descriptor.fields[position].data()));
-        for constraint in self.descriptor.constraints().filter(|constraint| constraint.fields.contains(&position)) {
+        let field = &self.descriptor.fields[position];
+        let bytes = self.sources[position].iter().map(Source::len).sum::<usize>() * field.element.bytes();
+        let constraints = self.descriptor.constraints().filter(|constraint| constraint.fields.contains(&position));
+        let rivals = constraints.map(|constraint| {
             let other = constraint.fields[usize::from(constraint.fields[0] == position)];
-            avoid.extend(pieces[other].iter().map(|piece| constraint.separation.cover(self.target, piece.clone())));
-            let other_is_waiting = pieces[other].iter().all(Range::is_empty);
-            if constraint.separation == Separation::Region && other_is_waiting {
-                // Leave a whole region for it: the smaller one, unless this field fits there.
-                let lower = self.target.region_at(within.start);
-                let bytes: usize = self.sources[position].iter().map(Source::len).sum::<usize>()
-                    * self.descriptor.fields[position].element.bytes();
-                within = if bytes <= lower.len() { lower } else { self.target.interleaved() };
-            }
-        }
-        avoid.dedup();
-        (avoid, within)
+            (constraint.separation, pieces[other].iter().cloned())
+        });
+        room(self.target, field.data().interleaved, bytes, rivals)
     }
 
     fn take(&mut self, bytes: u32, align: usize, within: Range<u32>, avoid: &[Range<u32>]) -> Option<u32> {

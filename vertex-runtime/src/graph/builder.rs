@@ -1,0 +1,200 @@
+//! A graph under construction.
+
+use std::{
+    ops::Range,
+    panic::Location,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use super::{
+    AnyTensor, CompileError, Engine, Options, ProblemKind, Program, Tensor, compile,
+    interval::Interval,
+    problem::Problems,
+    variable::{Mapping, Variable},
+    vertices::Vertices,
+    view::len_of,
+};
+use crate::{
+    numbers::{Element, HostElement, Values},
+    target::{Target, WORD},
+    tile::Bindable,
+};
+
+/// Vertices that run together, none of which sees another's writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ComputeSet {
+    pub(super) graph: u64,
+    pub(super) index: usize,
+}
+
+/// Variables, their places on a chip's tiles, and the vertices that work on them.
+///
+/// No method fails. Every mistake is kept for [`compile`](Self::compile), which reports them together.
+#[derive(Debug)]
+pub struct Graph {
+    pub(super) id: u64,
+    pub(super) target: Target,
+    pub(super) variables: Vec<Variable>,
+    pub(super) sets: Vec<Vertices>,
+    pub(super) problems: Problems,
+}
+
+impl Default for Graph {
+    /// An empty graph for ipu2.
+    fn default() -> Self {
+        Self::new(Target::default())
+    }
+}
+
+impl Graph {
+    /// An empty graph for one chip.
+    pub fn new(target: Target) -> Self {
+        static GRAPHS: AtomicU64 = AtomicU64::new(1);
+        let (variables, sets, problems) = Default::default();
+        Self { id: GRAPHS.fetch_add(1, Ordering::Relaxed), target, variables, sets, problems }
+    }
+
+    /// The chip.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// Adds a variable, which starts unwritten and on no tile. The name is for messages and profiles.
+    #[track_caller]
+    pub fn variable<T: Element>(&mut self, name: impl Into<String>, shape: impl AsRef<[usize]>) -> Tensor<T> {
+        self.declare(name.into(), shape.as_ref(), None)
+    }
+
+    /// Adds a constant, with `values` in row-major order. It too must be mapped.
+    #[track_caller]
+    pub fn constant<T: HostElement>(
+        &mut self,
+        name: impl Into<String>,
+        shape: impl AsRef<[usize]>,
+        values: &[T],
+    ) -> Tensor<T::Element> {
+        self.declare(name.into(), shape.as_ref(), Some(Values::new(values)))
+    }
+
+    #[track_caller]
+    fn declare<T: Element>(&mut self, name: String, shape: &[usize], constant: Option<Values>) -> Tensor<T> {
+        let checked = len_of(shape, T::TYPE).and_then(|len| match constant.as_ref().map(Values::len) {
+            Some(given) if given != len => Err(format!("{given} values were given for shape {shape:?}")),
+            _ => Ok(AnyTensor::of_variable(self.id, self.variables.len() as u32, T::TYPE, shape)),
+        });
+        let tensor = Tensor::new(checked.map_err(|why| format!("`{name}`: {why}")));
+        match tensor.flaw() {
+            Some(why) => self.problems.say(ProblemKind::View, why.to_owned()),
+            None => {
+                let (shape, mapping) = (shape.to_vec(), Mapping::default());
+                self.variables.push(Variable { name, element: T::TYPE, shape, constant, mapping });
+            }
+        }
+        tensor
+    }
+
+    /// Puts the elements of `tensor` on `tile`, wherever they were before.
+    ///
+    /// A tile keeps its elements of a variable side by side, in the variable's order.
+    #[track_caller]
+    pub fn map<T: Element>(&mut self, tensor: &Tensor<T>, tile: usize) {
+        let Some(tile) = self.check_tile(tile) else { return };
+        for Interval { variable, start, end } in self.intervals(&tensor.0) {
+            self.variables[variable as usize].mapping.assign(start..end, tile);
+        }
+    }
+
+    /// Spreads `tensor` evenly over the tiles, in order from tile 0, in multiples of `grain` elements.
+    ///
+    /// The multiples are rounded up to whole 32-bit words.
+    #[track_caller]
+    pub fn map_linearly<T: Element>(&mut self, tensor: &Tensor<T>, grain: usize) {
+        let (flat, len) = (tensor.flatten(), tensor.len());
+        let grain = grain.clamp(1, len.max(1));
+        let mut each = len.div_ceil(self.target.tiles()).max(1).next_multiple_of(grain);
+        while !(each * size_of::<T>()).is_multiple_of(WORD as usize) {
+            each += grain;
+        }
+        for (tile, start) in (0..len.max(1)).step_by(each).enumerate() {
+            self.map(&flat.slice(start..len.min(start + each)), tile);
+        }
+    }
+
+    /// The longest stretches of `tensor`, in row-major order, that are each on one tile or on none.
+    ///
+    /// It is empty for a tensor that this graph cannot use.
+    pub fn mapping<T: Element>(&self, tensor: &Tensor<T>) -> Vec<(Range<usize>, Option<usize>)> {
+        let mut stretches: Vec<(Range<usize>, Option<usize>)> = Vec::new();
+        for Interval { variable, start, end } in tensor.0.intervals(self.id).unwrap_or_default() {
+            self.variables[variable as usize].mapping.visit(start..end, |elements, tile| {
+                let (done, tile) = (stretches.last().map_or(0, |last| last.0.end), tile.map(|tile| tile as usize));
+                match stretches.last_mut() {
+                    Some(last) if last.1 == tile => last.0.end += elements.len(),
+                    _ => stretches.push((done..done + elements.len(), tile)),
+                }
+            });
+        }
+        stretches
+    }
+
+    /// Adds an empty compute set. The name is for messages and profiles.
+    pub fn compute_set(&mut self, name: impl Into<String>) -> ComputeSet {
+        self.sets.push(Vertices::named(name.into()));
+        ComputeSet { graph: self.id, index: self.sets.len() - 1 }
+    }
+
+    /// Adds a vertex on `tile` to `set`, by type or by name.
+    ///
+    /// Every field must be given. Host values for an edge become the vertex's own, and
+    /// [`Unwritten`](crate::tile::Unwritten) is scratch that lasts for one execution of the set.
+    #[track_caller]
+    pub fn add_vertex(&mut self, set: ComputeSet, tile: usize, binding: impl Bindable<AnyTensor>) {
+        if let (Some(set), Some(tile)) = (self.check_set(set), self.check_tile(tile)) {
+            self.sets[set].add(self.id, self.target, tile, binding.into_binding(), &mut self.problems);
+        }
+    }
+
+    /// Lets several vertices of `set` have edges that write `tensor`, all in place on its tile.
+    ///
+    /// Checked mode then judges them by the bytes that they really touch, as it does the workers of one vertex.
+    #[track_caller]
+    pub fn share<T: Element>(&mut self, set: ComputeSet, tensor: &Tensor<T>) {
+        let intervals = self.intervals(&tensor.0);
+        if let Some(set) = self.check_set(set) {
+            self.sets[set].shared.extend(intervals);
+        }
+    }
+
+    /// Checks the graph and `program`, plans every exchange, and gives everything an address.
+    ///
+    /// `options` may be just a [`Mode`](crate::tile::Mode) or [`Settings`](crate::tile::Settings).
+    pub fn compile(self, program: impl Into<Program>, options: impl Into<Options>) -> Result<Engine, CompileError> {
+        compile::compile(self, &program.into(), options.into())
+    }
+
+    #[track_caller]
+    fn intervals(&mut self, tensor: &AnyTensor) -> Vec<Interval> {
+        let caller = Location::caller();
+        tensor.intervals(self.id).unwrap_or_else(|why| {
+            self.problems.add(ProblemKind::View, caller, || format!("the tensor given at {caller} is unusable: {why}"));
+            Vec::new()
+        })
+    }
+
+    #[track_caller]
+    fn check_tile(&mut self, tile: usize) -> Option<u32> {
+        let (target, caller) = (self.target, Location::caller());
+        if tile >= target.tiles() {
+            let message = || format!("there is no tile {tile}: {target} has {}, at {caller}", target.tiles());
+            self.problems.add(ProblemKind::Tile, caller, message);
+        }
+        (tile < target.tiles()).then_some(tile as u32)
+    }
+
+    pub(super) fn check_set(&mut self, set: ComputeSet) -> Option<usize> {
+        if set.graph != self.id {
+            self.problems.say(ProblemKind::Program, "a compute set belongs to another graph".to_owned());
+        }
+        (set.graph == self.id).then_some(set.index)
+    }
+}

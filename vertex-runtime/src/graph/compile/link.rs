@@ -1,0 +1,124 @@
+//! Makes each step ready to run, once its blocks have addresses.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Homes,
+    blocks::{Blocks, Move},
+    lower::Plan,
+    route::Routes,
+};
+use crate::{
+    descriptor::VertexKind,
+    graph::{
+        Graph, Step, StepKind, TileLoad, Traffic,
+        run::{Action, Chip, Compute, Exchange, TileWork},
+        vertices::{Vertex, Vertices},
+    },
+    target::WORKERS,
+    tile::{
+        Launch,
+        link::{Addresses, check_constraints, link},
+    },
+};
+
+pub(super) struct Linker<'a> {
+    pub graph: &'a mut Graph,
+    pub blocks: &'a Blocks,
+    pub homes: &'a Homes,
+    pub chip: &'a mut Chip,
+}
+
+impl Linker<'_> {
+    pub fn link(&mut self, plan: Plan) -> (Action, Step) {
+        match plan {
+            Plan::Execute { set, routes } => {
+                let set = std::mem::take(&mut self.graph.sets[set]);
+                self.execute(set, *routes)
+            }
+            Plan::Copy { name, moves, overlaps } => {
+                let (exchange, traffic) = self.exchange(&moves, overlaps);
+                (Action::Copy(exchange), Step { traffic, ..Step::new(name, StepKind::Copy) })
+            }
+            Plan::Host { name, kind, intervals, link } => {
+                (Action::Host(kind, self.homes.port(intervals), link), Step::new(name, kind))
+            }
+        }
+    }
+
+    fn exchange(&mut self, moves: &[Move], overlaps: bool) -> (Exchange, Traffic) {
+        let moves = moves.iter().map(|ends| ends.map(|span| self.blocks.stretch(span)));
+        Exchange::new(moves.collect(), overlaps, self.chip)
+    }
+
+    fn execute(&mut self, set: Vertices, mut routes: Routes) -> (Action, Step) {
+        let mut order: Vec<usize> = (0..set.list.len()).collect();
+        order.sort_by_key(|&vertex| set.list[vertex].tile);
+        routes.blank.sort_by_key(|&span| self.blocks.tile_of(span));
+        let mut blank = routes.blank.iter().map(|&span| self.blocks.stretch(span)).peekable();
+        let mut addresses = Addresses { state: 0, tables: Vec::new(), pieces: Vec::new() };
+        let (mut works, mut tiles) = (Vec::new(), Vec::new());
+        for own in order.chunk_by(|&a, &b| set.list[a].tile == set.list[b].tile) {
+            let tile = set.list[own[0]].tile;
+            let launches = own.iter().map(|&vertex| self.launch(&set, &routes, vertex, &mut addresses)).collect();
+            let traced = own.iter().map(|&vertex| (set.list[vertex].number, routes.traced[vertex]));
+            let blank = std::iter::from_fn(|| blank.next_if(|stretch| stretch.tile == tile));
+            works.push((tile, TileWork::new(launches, traced, blank.collect())));
+            let cycles = tile_cycles(own.iter().map(|&vertex| &set.list[vertex]));
+            tiles.push(TileLoad { tile: tile as usize, vertices: own.len(), cycles });
+        }
+
+        let mut unestimated: Vec<_> = set.list.iter().filter(|it| it.cycles.is_none()).map(|it| it.instance).collect();
+        unestimated.sort_unstable_by_key(|&instance| std::ptr::from_ref(instance));
+        unestimated.dedup_by_key(|instance| std::ptr::from_ref(*instance));
+        let unestimated = BTreeSet::from_iter(unestimated.iter().map(|instance| instance.name()));
+        let [(before, inward), (after, outward)] =
+            [&routes.before, &routes.after].map(|moves| self.exchange(moves, false));
+        let step = Step {
+            tiles,
+            traffic: inward + outward,
+            copies: routes.copies,
+            unestimated: unestimated.into_iter().collect(),
+            ..Step::new(set.name, StepKind::Execute)
+        };
+        (Action::Execute { before, compute: Compute::new(works), after }, step)
+    }
+
+    /// `addresses` is scratch space, kept from vertex to vertex.
+    fn launch(&mut self, set: &Vertices, routes: &Routes, index: usize, addresses: &mut Addresses) -> Launch {
+        let vertex = &set.list[index];
+        let (descriptor, edges) = (vertex.instance.descriptor(), &set.edges[vertex.edges()]);
+        let memory = self.chip.memory_mut(vertex.tile);
+        let mut own = self.blocks.list[routes.states[index] as usize..].iter().map(|block| block.address);
+        addresses.state = own.next().unwrap_or_default();
+        addresses.tables.clear();
+        let tables = descriptor.fields.iter().map(|field| field.form.is_nested().then(|| own.next()).flatten());
+        addresses.tables.extend(tables.map(Option::unwrap_or_default));
+        addresses.pieces.resize_with(descriptor.fields.len(), Vec::new);
+        addresses.pieces.iter_mut().for_each(Vec::clear);
+        for (edge, &span) in edges.iter().zip(&routes.spans[vertex.edges()]) {
+            let (field, values) = (&descriptor.fields[usize::from(edge.field)], set.values_of(edge));
+            if !field.form.is_inline() {
+                let piece = self.blocks.addresses(span, field.data());
+                if !values.is_empty() {
+                    memory.write(memory.offsets(piece.clone()).start, values);
+                }
+                addresses.pieces[usize::from(edge.field)].push(piece);
+            }
+        }
+        debug_assert_eq!(check_constraints(descriptor, &addresses.pieces, memory.target()), []);
+        let inline = |field| set.values_of(&edges[edges.partition_point(|edge| usize::from(edge.field) < field)]);
+        link(vertex.instance, addresses, inline, vertex.cycles, memory)
+    }
+}
+
+/// Each plain vertex goes to the worker that is free first, and a worker has one tile cycle in six. Any other vertex
+/// has the tile to itself.
+fn tile_cycles<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> Option<u64> {
+    let (mut workers, mut whole) = ([0_u64; WORKERS], 0_u64);
+    for vertex in vertices {
+        let clock = if vertex.instance.kind() == VertexKind::Vertex { workers.iter_mut().min()? } else { &mut whole };
+        *clock = clock.saturating_add(vertex.cycles?);
+    }
+    Some(whole.saturating_add(workers.into_iter().max()?.saturating_mul(WORKERS as u64)))
+}

@@ -1,0 +1,152 @@
+//! Turns a program into its distinct steps, and the control flow among them.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::{
+    Homes,
+    blocks::{Blocks, Move, pair_up},
+    route::{Router, Routes},
+    writers::{check_destination, check_edges},
+};
+use crate::graph::{
+    AnyTensor, Graph, ProblemKind, Program, StepKind,
+    interval::{Interval, IntervalSet},
+    program::{HostLink, MAX_DEPTH, Node},
+    run::Flow,
+};
+
+/// A step whose blocks have no addresses yet.
+pub(super) enum Plan {
+    Execute { set: usize, routes: Box<Routes> },
+    Copy { name: String, moves: Vec<Move>, overlaps: bool },
+    Host { name: String, kind: StepKind, intervals: Vec<Interval>, link: HostLink },
+}
+
+/// The flow, in which each node comes after those that it names, and the steps.
+pub(super) fn lower(
+    program: &Program,
+    graph: &mut Graph,
+    homes: &Homes,
+    blocks: &mut Blocks,
+) -> (Vec<Flow<Vec<Interval>>>, Vec<Plan>) {
+    let (flow, plans, lowered, step_of_set) = Default::default();
+    let mut lowering = Lowering { graph, homes, blocks, flow, plans, lowered, step_of_set };
+    lowering.program(program);
+    (lowering.flow, lowering.plans)
+}
+
+struct Lowering<'a> {
+    graph: &'a mut Graph,
+    homes: &'a Homes,
+    blocks: &'a mut Blocks,
+    flow: Vec<Flow<Vec<Interval>>>,
+    plans: Vec<Plan>,
+    /// The position in `flow` of each node so far, so that a program used twice is lowered once.
+    lowered: HashMap<*const Node, usize>,
+    step_of_set: HashMap<usize, usize>,
+}
+
+impl Lowering<'_> {
+    fn program(&mut self, program: &Program) -> usize {
+        if let Some(&position) = self.lowered.get(&Arc::as_ptr(&program.node)) {
+            return position;
+        }
+        let flow = self.node(&program.node).unwrap_or(Flow::Sequence(Vec::new()));
+        self.flow.push(flow);
+        self.lowered.insert(Arc::as_ptr(&program.node), self.flow.len() - 1);
+        self.flow.len() - 1
+    }
+
+    /// `None` after a problem.
+    fn node(&mut self, node: &Node) -> Option<Flow<Vec<Interval>>> {
+        Some(match node {
+            Node::Sequence(programs) => Flow::Sequence(programs.iter().map(|program| self.program(program)).collect()),
+            Node::Repeat(times, body) => Flow::Repeat(*times, self.program(body)),
+            Node::While { condition, predicate, body } => {
+                let (condition, body) = (self.program(condition), self.program(body));
+                Flow::While(self.predicate(predicate)?, [condition, body])
+            }
+            Node::If { predicate, then, otherwise } => {
+                let branches = [self.program(then), self.program(otherwise)];
+                Flow::If(self.predicate(predicate)?, branches)
+            }
+            Node::Execute(set) => {
+                let set = self.graph.check_set(*set)?;
+                Flow::Step(self.step_of_set.get(&set).copied().unwrap_or_else(|| self.execute(set)))
+            }
+            Node::Copy { from, to } => Flow::Step(self.copy(from, to)?),
+            Node::Host(kind, tensor, link) => {
+                let intervals = self.intervals(tensor, &format!("a {kind}"))?;
+                let name = self.name(&intervals);
+                if *kind == StepKind::HostWrite {
+                    self.check_destination("the host", &intervals);
+                }
+                Flow::Step(self.add(Plan::Host { name, kind: *kind, intervals, link: link.clone() }))
+            }
+            Node::TooDeep => return self.refuse(format!("programs are nested more than {MAX_DEPTH} deep")),
+        })
+    }
+
+    fn add(&mut self, plan: Plan) -> usize {
+        self.plans.push(plan);
+        self.plans.len() - 1
+    }
+
+    fn refuse<T>(&mut self, message: String) -> Option<T> {
+        self.graph.problems.say(ProblemKind::Program, message);
+        None
+    }
+
+    fn execute(&mut self, index: usize) -> usize {
+        let Graph { sets, variables, problems, .. } = &mut *self.graph;
+        let (set, shared) = (&sets[index], &IntervalSet::new(sets[index].shared.clone()));
+        check_edges(set, shared, variables, problems);
+        let routes =
+            Router { index: index as u32, set, shared, homes: self.homes, blocks: self.blocks }.route(problems);
+        self.step_of_set.insert(index, self.plans.len());
+        self.add(Plan::Execute { set: index, routes: Box::new(routes) })
+    }
+
+    fn copy(&mut self, from: &AnyTensor, to: &AnyTensor) -> Option<usize> {
+        let sides = [self.intervals(from, "the source of a copy"), self.intervals(to, "the destination of a copy")];
+        let [Some(source), Some(destination)] = sides else { return None };
+        let (from_name, to_name) = (self.name(&source), self.name(&destination));
+        let copy = format!("the copy from `{from_name}` to `{to_name}`");
+        self.check_destination(&copy, &destination);
+        if from.len() != to.len() {
+            return self.refuse(format!("{copy} has {} elements to put in {}", from.len(), to.len()));
+        }
+        let (mut from_spans, mut to_spans, mut moves) = Default::default();
+        self.homes.find(&source, &mut from_spans);
+        self.homes.find(&destination, &mut to_spans);
+        pair_up(&from_spans, &to_spans, &mut moves);
+        let overlaps = IntervalSet::new(source).overlaps(&destination);
+        Some(self.add(Plan::Copy { name: format!("{from_name} to {to_name}"), moves, overlaps }))
+    }
+
+    fn predicate(&mut self, tensor: &AnyTensor) -> Option<Vec<Interval>> {
+        let intervals = self.intervals(tensor, "a predicate")?;
+        match tensor.len() {
+            1 => Some(intervals),
+            len => self.refuse(format!("the predicate `{}` has {len} elements, and needs 1", self.name(&intervals))),
+        }
+    }
+
+    fn intervals(&mut self, tensor: &AnyTensor, role: &str) -> Option<Vec<Interval>> {
+        let refuse = |why| self.graph.problems.say(ProblemKind::View, format!("{role} is unusable: {why}"));
+        tensor.intervals(self.graph.id).map_err(refuse).ok()
+    }
+
+    fn check_destination(&mut self, writer: &str, intervals: &[Interval]) {
+        if let Err((kind, why)) = check_destination(&self.graph.variables, intervals) {
+            self.graph.problems.say(kind, format!("{writer} {why}"));
+        }
+    }
+
+    /// The name of the first variable, and a sign of any others.
+    fn name(&self, intervals: &[Interval]) -> String {
+        let Some(first) = intervals.first() else { return "nothing".to_owned() };
+        let more = if intervals.iter().all(|it| it.variable == first.variable) { "" } else { " and others" };
+        format!("{}{more}", self.graph.variables[first.variable as usize].name)
+    }
+}

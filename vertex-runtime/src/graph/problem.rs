@@ -1,0 +1,108 @@
+//! Why a graph is refused.
+
+use std::{collections::HashMap, fmt};
+
+use super::Record;
+use crate::tile::debug_as_display;
+
+/// What sort of problem a graph has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// A tensor has a flaw, or is another graph's.
+    View,
+    /// A tile is not on the chip.
+    Tile,
+    /// Elements of a variable are on no tile.
+    Unmapped,
+    /// A vertex has a field that is not connected, or that breaks its declaration.
+    Binding,
+    /// Two edges in one compute set write the same element.
+    TwoWriters,
+    /// A constant is written.
+    Constant,
+    /// A view that has an element twice is written.
+    Broadcast,
+    /// An edge that writes a shared tensor cannot be used in place.
+    Sharing,
+    /// A program's tensors have the wrong sizes, or it is nested too deeply, or a compute set is another graph's.
+    Program,
+    /// A tile cannot hold what is on it.
+    Memory,
+}
+
+/// One thing that is wrong with a graph.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Problem {
+    /// What sort of problem it is.
+    pub kind: ProblemKind,
+    /// What is wrong, and where.
+    pub message: String,
+    /// How many times it arises. The message describes the first.
+    pub count: u64,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        if self.count > 1 { write!(f, " (and {} more like it)", self.count - 1) } else { Ok(()) }
+    }
+}
+
+/// The problems so far. One mistake in a loop over tiles is one problem, with a count.
+#[derive(Debug, Default)]
+pub(super) struct Problems {
+    pub list: Vec<Problem>,
+    positions: HashMap<(ProblemKind, String), usize>,
+}
+
+impl Problems {
+    /// Adds a problem, or counts it if there is one of this kind about `subject`.
+    pub fn add(&mut self, kind: ProblemKind, subject: impl ToString, message: impl FnOnce() -> String) {
+        let position = *self.positions.entry((kind, subject.to_string())).or_insert(self.list.len());
+        match self.list.get_mut(position) {
+            Some(earlier) => earlier.count += 1,
+            None => self.list.push(Problem { kind, message: message(), count: 1 }),
+        }
+    }
+
+    /// Adds a problem, or counts it if there is one with the same words.
+    pub fn say(&mut self, kind: ProblemKind, message: String) {
+        self.add(kind, &message, || message.clone());
+    }
+}
+
+/// A graph that was refused, with all of its problems.
+#[derive(Clone)]
+pub struct CompileError(pub(super) Box<Record>);
+
+impl CompileError {
+    /// What is wrong.
+    pub fn problems(&self) -> &[Problem] {
+        &self.0.problems
+    }
+
+    /// The memory that the graph would need, for a profile. It has no steps.
+    pub fn record(&self) -> &Record {
+        &self.0
+    }
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST: usize = 20;
+        f.write_str("cannot compile the graph:")?;
+        self.problems().iter().take(MOST).try_for_each(|problem| write!(f, "\n  {problem}"))?;
+        match self.problems().len().saturating_sub(MOST) {
+            0 => Ok(()),
+            more => write!(f, "\n  and {more} more"),
+        }
+    }
+}
+
+impl std::error::Error for CompileError {}
+
+debug_as_display!(CompileError);

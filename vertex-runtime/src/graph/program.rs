@@ -1,0 +1,126 @@
+//! What a graph is to do, and in what order.
+
+use std::{
+    fmt,
+    sync::{Arc, Mutex},
+};
+
+use super::{
+    AnyTensor, ComputeSet, StepKind, Tensor,
+    run::{Chip, Stretch},
+};
+use crate::numbers::Element;
+
+/// How deeply programs may nest, which keeps every walk over one within the stack.
+pub(super) const MAX_DEPTH: usize = 200;
+
+/// Moves a tensor's data between the chip and the user's closure.
+pub(super) type HostLink = Arc<Mutex<dyn FnMut(&mut Chip, &[Stretch]) + Send>>;
+
+/// A step, or steps with their control flow. A clone is cheap, and is the same steps in a profile.
+#[derive(Clone)]
+#[must_use = "a program does nothing until a graph is compiled with it"]
+pub struct Program {
+    pub(super) node: Arc<Node>,
+    depth: usize,
+}
+
+pub(super) enum Node {
+    Sequence(Vec<Program>),
+    Execute(ComputeSet),
+    Copy { from: AnyTensor, to: AnyTensor },
+    Repeat(u64, Program),
+    While { condition: Program, predicate: AnyTensor, body: Program },
+    If { predicate: AnyTensor, then: Program, otherwise: Program },
+    Host(StepKind, AnyTensor, HostLink),
+    TooDeep,
+}
+
+impl Program {
+    fn new(node: Node) -> Self {
+        let depth = match &node {
+            Node::Sequence(programs) => programs.iter().map(|program| program.depth).max().unwrap_or(0),
+            Node::Repeat(_, body) => body.depth,
+            Node::While { condition: first, body: second, .. } | Node::If { then: first, otherwise: second, .. } => {
+                first.depth.max(second.depth)
+            }
+            _ => 0,
+        };
+        Self { node: Arc::new(if depth < MAX_DEPTH { node } else { Node::TooDeep }), depth: depth + 1 }
+    }
+
+    /// Runs `programs`, or compute sets, one after another.
+    pub fn sequence(programs: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Self::new(Node::Sequence(programs.into_iter().map(Into::into).collect()))
+    }
+
+    /// Brings the vertices of `set` their inputs, runs them, and sends their outputs home.
+    pub fn execute(set: ComputeSet) -> Self {
+        Self::new(Node::Execute(set))
+    }
+
+    /// Copies `from` to `to`, which has as many elements. All are read before any is written, so the two may overlap.
+    pub fn copy<T: Element>(from: &Tensor<T>, to: &Tensor<T>) -> Self {
+        Self::new(Node::Copy { from: from.0.clone(), to: to.0.clone() })
+    }
+
+    /// Runs `body` so many times.
+    pub fn repeat(times: u64, body: impl Into<Self>) -> Self {
+        Self::new(Node::Repeat(times, body.into()))
+    }
+
+    /// Runs `condition`, and for as long as that leaves `predicate` true, `body` and `condition` again.
+    ///
+    /// [`Options::loop_limit`](super::Options::loop_limit) stops a loop that does not end.
+    pub fn repeat_while_true(condition: impl Into<Self>, predicate: &Tensor<bool>, body: impl Into<Self>) -> Self {
+        Self::new(Node::While { condition: condition.into(), predicate: predicate.0.clone(), body: body.into() })
+    }
+
+    /// Runs `then` if `predicate` is true, and `otherwise` if not.
+    pub fn if_else(predicate: &Tensor<bool>, then: impl Into<Self>, otherwise: impl Into<Self>) -> Self {
+        Self::new(Node::If { predicate: predicate.0.clone(), then: then.into(), otherwise: otherwise.into() })
+    }
+
+    /// Passes the contents of `tensor` to `receive`, each time that this step runs.
+    pub fn host_read<T: Element>(tensor: &Tensor<T>, mut receive: impl FnMut(&[T]) + Send + 'static) -> Self {
+        let mut values = Vec::new();
+        Self::host(StepKind::HostRead, tensor, move |chip, stretches| {
+            values.clear();
+            chip.read(stretches, &mut values);
+            receive(&values);
+        })
+    }
+
+    /// Has `fill` give the contents of `tensor`, each time that this step runs. It sees what it gave last, or zeros.
+    pub fn host_write<T: Element>(tensor: &Tensor<T>, mut fill: impl FnMut(&mut [T]) + Send + 'static) -> Self {
+        let (mut values, len) = (Vec::new(), tensor.len());
+        Self::host(StepKind::HostWrite, tensor, move |chip, stretches| {
+            values.resize(len, T::default());
+            fill(&mut values);
+            chip.write::<T>(stretches, &values);
+        })
+    }
+
+    fn host<T>(kind: StepKind, tensor: &Tensor<T>, link: impl FnMut(&mut Chip, &[Stretch]) + Send + 'static) -> Self {
+        Self::new(Node::Host(kind, tensor.0.clone(), Arc::new(Mutex::new(link))))
+    }
+}
+
+impl Default for Program {
+    /// Does nothing.
+    fn default() -> Self {
+        Self::new(Node::Sequence(Vec::new()))
+    }
+}
+
+impl From<ComputeSet> for Program {
+    fn from(set: ComputeSet) -> Self {
+        Self::execute(set)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("depth", &self.depth).finish_non_exhaustive()
+    }
+}

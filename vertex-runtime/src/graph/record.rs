@@ -1,0 +1,211 @@
+//! Where a graph's memory and cycles go, as data.
+
+use std::fmt;
+
+use super::Problem;
+use crate::{finding::Finding, target::Target, tile::Mode};
+
+macro_rules! records {
+    ($($record:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+        #[non_exhaustive]
+        $record
+    )*};
+}
+
+records! {
+    /// What compiling a graph worked out, and what its runs have done since. It does not grow with their length.
+    pub struct Record {
+        /// The chip.
+        pub target: Target,
+        /// How much is checked.
+        pub mode: Mode,
+        /// The memory of every tile of the chip.
+        pub tiles: Vec<TileMemory>,
+        /// The variables and constants, largest first.
+        pub variables: Vec<VariableMemory>,
+        /// The steps, in the order in which the program first names them.
+        pub steps: Vec<Step>,
+        /// What all the runs have found.
+        pub findings: Vec<Finding>,
+        /// Why the graph was refused, if it was.
+        pub problems: Vec<Problem>,
+    }
+
+    /// The bytes that one tile holds, not counting code, stacks or the gaps that alignment leaves.
+    #[derive(Copy, Default)]
+    pub struct TileMemory {
+        /// Variables and constants.
+        pub variables: usize,
+        /// Vertex state, tables of rows, and values that the host gave for edges.
+        pub vertices: usize,
+        /// Copies of edges, and scratch, in the step that needs most. All steps share this space.
+        pub temporaries: usize,
+    }
+
+    /// The memory of one variable or constant.
+    pub struct VariableMemory {
+        /// Its name.
+        pub name: String,
+        /// Poplar's name for its element type.
+        pub element: &'static str,
+        /// Its shape.
+        pub shape: Vec<usize>,
+        /// Its size.
+        pub bytes: usize,
+        /// How many tiles have a part of it.
+        pub tiles: usize,
+        /// The size of the largest part.
+        pub most_on_a_tile: usize,
+    }
+
+    /// What a step does.
+    #[derive(Copy)]
+    pub enum StepKind {
+        /// It runs a compute set.
+        Execute,
+        /// It copies one tensor to another.
+        Copy,
+        /// It gives a tensor to the host.
+        HostRead,
+        /// It takes a tensor from the host.
+        HostWrite,
+    }
+
+    /// One step of a program. Every figure but `runs` is for one execution.
+    pub struct Step {
+        /// The name of the compute set, or of the variables that it moves.
+        pub name: String,
+        /// What it does.
+        pub kind: StepKind,
+        /// How many times it has been executed.
+        pub runs: u64,
+        /// The tiles that have vertices, in order.
+        pub tiles: Vec<TileLoad>,
+        /// The data that it moves on the chip.
+        pub traffic: Traffic,
+        /// The edges that could not be used in place.
+        pub copies: Vec<EdgeCopies>,
+        /// The vertices that declare no cycle estimate.
+        pub unestimated: Vec<String>,
+    }
+
+    /// One tile's part in a compute set.
+    #[derive(Copy)]
+    pub struct TileLoad {
+        /// The tile.
+        pub tile: usize,
+        /// How many vertices it runs.
+        pub vertices: usize,
+        /// The estimate of its cycles, if all of those declare one.
+        pub cycles: Option<u64>,
+    }
+
+    /// Data that moves on the chip.
+    #[derive(Copy, Default)]
+    pub struct Traffic {
+        /// Bytes that tiles receive from other tiles.
+        pub exchanged_bytes: u64,
+        /// Bytes that are copied within a tile.
+        pub local_bytes: u64,
+        /// The cycles in which the busiest tile sends or receives, at 4 bytes each. Synchronising is not counted.
+        pub exchange_cycles: u64,
+    }
+
+    /// Why an edge could not be used in place.
+    #[derive(Copy, Hash)]
+    pub enum CopyReason {
+        /// Some of it is on another tile.
+        Remote,
+        /// Its elements are not consecutive in the tile's memory.
+        Scattered,
+        /// It does not start on the alignment that its field declares.
+        Misaligned,
+        /// It is in the same variable as an edge from which a constraint keeps it apart.
+        Constraint,
+        /// It is written, and another vertex writes a part of its first or last 32-bit word.
+        SharedWord,
+        /// It is read, and the same compute set writes it.
+        Overwritten,
+    }
+
+    /// The edges of one field that a compute set copies for one reason.
+    pub struct EdgeCopies {
+        /// The name of the instantiation.
+        pub vertex: String,
+        /// The field.
+        pub field: &'static str,
+        /// Why they are copied.
+        pub reason: CopyReason,
+        /// How many edges there are.
+        pub edges: usize,
+        /// The size of their copies. Inputs with the same elements on one tile have one copy between them.
+        pub bytes: usize,
+    }
+}
+
+impl TileMemory {
+    /// All of the bytes.
+    pub fn total(self) -> usize {
+        self.variables + self.vertices + self.temporaries
+    }
+}
+
+impl Step {
+    pub(super) fn new(name: String, kind: StepKind) -> Self {
+        let (tiles, copies, unestimated) = Default::default();
+        Self { name, kind, runs: 0, tiles, traffic: Traffic::default(), copies, unestimated }
+    }
+
+    /// How many vertices it runs.
+    pub fn vertices(&self) -> usize {
+        self.tiles.iter().map(|load| load.vertices).sum()
+    }
+
+    /// The estimate of the slowest tile's cycles, if every vertex declares one.
+    pub fn compute_cycles(&self) -> Option<u64> {
+        self.tiles.iter().try_fold(0, |slowest, load| Some(load.cycles?.max(slowest)))
+    }
+
+    /// The estimate of its compute and its exchange together.
+    pub fn cycles(&self) -> Option<u64> {
+        Some(self.compute_cycles()?.saturating_add(self.traffic.exchange_cycles))
+    }
+}
+
+impl std::ops::Add for Traffic {
+    type Output = Self;
+
+    fn add(self, later: Self) -> Self {
+        Self {
+            exchanged_bytes: self.exchanged_bytes + later.exchanged_bytes,
+            local_bytes: self.local_bytes + later.local_bytes,
+            exchange_cycles: self.exchange_cycles + later.exchange_cycles,
+        }
+    }
+}
+
+impl fmt::Display for StepKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Execute => "execute",
+            Self::Copy => "copy",
+            Self::HostRead => "host read",
+            Self::HostWrite => "host write",
+        })
+    }
+}
+
+impl fmt::Display for CopyReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Remote => "on another tile",
+            Self::Scattered => "scattered",
+            Self::Misaligned => "misaligned",
+            Self::Constraint => "kept apart by a constraint",
+            Self::SharedWord => "in a word that another vertex writes",
+            Self::Overwritten => "written in the same compute set",
+        })
+    }
+}

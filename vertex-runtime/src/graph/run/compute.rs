@@ -1,0 +1,87 @@
+//! Runs the vertices of one compute set.
+
+use std::{
+    cell::Cell,
+    sync::atomic::{AtomicU32, Ordering},
+};
+
+use super::{Chip, Stretch, chip::TileState, sharing::Accesses, spread::Spread};
+use crate::{
+    field::Generators,
+    finding::{Finding, Kind, Severity},
+    tile::{Launch, execute::Executor},
+};
+
+/// One tile's part in a compute set.
+#[derive(Debug)]
+pub(in crate::graph) struct TileWork {
+    launches: Vec<Launch>,
+    /// For each launch, its vertex's number and its fields on shared tensors. It is empty if there are none.
+    traced: Vec<(u32, u64)>,
+    /// The temporaries that start unwritten.
+    blank: Vec<Stretch>,
+    findings: Vec<Finding>,
+}
+
+impl TileWork {
+    pub fn new(launches: Vec<Launch>, traced: impl Iterator<Item = (u32, u64)> + Clone, blank: Vec<Stretch>) -> Self {
+        let traced = if traced.clone().any(|(_, fields)| fields != 0) { traced.collect() } else { Vec::new() };
+        Self { launches, traced, blank, findings: Vec::new() }
+    }
+
+    /// Runs the launches in order, up to the first that fails.
+    fn run(&mut self, tile: &mut TileState, executor: &Executor, checked: bool) {
+        let generators = Cell::from_mut(&mut tile.generators[..]).as_slice_of_cells();
+        let generators: &Generators = generators.try_into().expect("one for each worker");
+        if checked {
+            self.blank.iter().for_each(|stretch| tile.memory.forget(stretch.offsets()));
+        }
+        let (mut accesses, mut found) = (Accesses::default(), Vec::new());
+        for (position, launch) in self.launches.iter().enumerate() {
+            match self.traced.get(position) {
+                Some(&(number, fields)) if fields != 0 => {
+                    let runs = executor.run_traced(launch, &mut tile.memory, generators, fields, &mut found);
+                    accesses.add(launch, number, &runs);
+                }
+                _ => executor.run(launch, &mut tile.memory, generators, &mut found),
+            }
+            if !found.is_empty() {
+                let failed = found.iter().any(|finding| finding.severity == Severity::Error);
+                found.drain(..).for_each(|finding| finding.collapse_into(&mut self.findings));
+                if failed {
+                    break;
+                }
+            }
+        }
+        accesses.judge(&mut self.findings);
+    }
+}
+
+#[derive(Debug)]
+pub(in crate::graph) struct Compute(Spread<TileWork>);
+
+impl Compute {
+    pub fn new(works: Vec<(u32, TileWork)>) -> Self {
+        Self(Spread::new(works))
+    }
+
+    /// Runs every tile, and adds what they find to `findings` in the order of the tiles.
+    pub fn run(&mut self, chip: &mut Chip, executor: &Executor, findings: &mut Vec<Finding>) {
+        // A vertex that spins takes a whole access budget, so the tiles after the first such one are given up.
+        let first_spinning = AtomicU32::new(u32::MAX);
+        self.0.run(&mut chip.tiles, |number, tile, work| {
+            if number < first_spinning.load(Ordering::Relaxed) {
+                work.run(tile, executor, chip.checked);
+                if work.findings.iter().any(|finding| finding.kind == Kind::AccessBudget) {
+                    first_spinning.fetch_min(number, Ordering::Relaxed);
+                }
+            }
+        });
+        let last = first_spinning.into_inner();
+        for (tile, work) in self.0.works.iter_mut().filter(|(_, work)| !work.findings.is_empty()) {
+            for finding in work.findings.drain(..).filter(|_| *tile <= last) {
+                Finding { tile: Some(*tile as usize), ..finding }.collapse_into(findings);
+            }
+        }
+    }
+}

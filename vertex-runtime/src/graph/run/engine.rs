@@ -1,0 +1,265 @@
+//! A compiled graph.
+
+use std::{fmt, sync::PoisonError};
+
+use super::{Chip, Compute, Exchange, Flow, Port};
+use crate::{
+    finding::{Fault, Finding, Report, Severity},
+    graph::{
+        Graph, Record, Step, StepKind, Tensor,
+        compile::{Homes, check_destination},
+        interval::Listing,
+        program::HostLink,
+        variable::{Variable, describe},
+    },
+    numbers::Element,
+    tile::{Holds, Mode, Settings, debug_as_display, execute::Executor},
+};
+
+/// How a graph is run. Change some and take the rest from `..Options::default()`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// How each vertex is run.
+    pub settings: Settings,
+    /// Where the generators start. Each worker of each tile has its own.
+    pub seed: u32,
+    /// The iterations after which a `repeat_while_true` is taken never to end. A million by default.
+    pub loop_limit: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { settings: Settings::default(), seed: 0, loop_limit: 1_000_000 }
+    }
+}
+
+impl From<Settings> for Options {
+    fn from(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+}
+
+impl From<Mode> for Options {
+    fn from(mode: Mode) -> Self {
+        Settings::from(mode).into()
+    }
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The steps that it has executed.
+    pub done: u64,
+    /// The steps in the whole run, unless the data decides that.
+    pub total: Option<u64>,
+}
+
+/// Why a run stopped, or the host's read or write was refused. The engine is still usable.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what the fields are")]
+pub enum RunError {
+    /// A vertex failed. The outputs of its compute set have not been sent home.
+    #[error("compute set `{set}` failed:\n{fault}")]
+    Fault { set: String, fault: Fault },
+    /// A loop reached [`Options::loop_limit`].
+    #[error("the loop on {predicate} has not ended after {limit} iterations; if it will, raise `loop_limit`")]
+    LoopLimit { predicate: String, limit: u64 },
+    /// In checked mode, the host or a predicate reads what nothing has written.
+    #[error("{element} is read, but nothing has written it")]
+    Unwritten { element: String },
+    /// The tensor is unusable, or cannot be written, or has another number of elements.
+    #[error("{0}")]
+    Tensor(String),
+}
+
+debug_as_display!(RunError);
+
+/// What a step does.
+pub(in crate::graph) enum Action {
+    Execute { before: Exchange, compute: Compute, after: Exchange },
+    Copy(Exchange),
+    Host(StepKind, Port, HostLink),
+}
+
+/// A compiled graph, with the memory of its tiles, which lasts from run to run.
+///
+/// Tiles run on the threads of the current [rayon] pool. Results and findings do not depend on how many there are.
+pub struct Engine {
+    graph: u64,
+    homes: Homes,
+    flow: Vec<Flow<Port>>,
+    lengths: Vec<Option<u64>>,
+    machine: Machine,
+}
+
+/// All that a run changes, and what it needs for that.
+struct Machine {
+    variables: Vec<Variable>,
+    chip: Chip,
+    actions: Vec<Action>,
+    executor: Executor,
+    loop_limit: u64,
+    /// The estimate for each step.
+    cycles: Vec<Option<u64>>,
+    record: Record,
+}
+
+impl Engine {
+    pub(in crate::graph) fn new(
+        graph: Graph,
+        homes: Homes,
+        chip: Chip,
+        flow: Vec<Flow<Port>>,
+        actions: Vec<Action>,
+        record: Record,
+        options: Options,
+    ) -> Self {
+        let (executor, loop_limit) = (Executor::new(options.settings), options.loop_limit);
+        let cycles = record.steps.iter().map(Step::cycles).collect();
+        let machine = Machine { variables: graph.variables, chip, actions, executor, loop_limit, cycles, record };
+        Self { graph: graph.id, homes, lengths: Flow::lengths(&flow), flow, machine }
+    }
+
+    /// Runs the program once. The report's cycles are an estimate, and are unknown if a vertex that ran declares none.
+    pub fn run(&mut self) -> Result<Report, RunError> {
+        self.run_with_progress(|_| {})
+    }
+
+    /// Like [`run`](Self::run), and calls `observe` after each step.
+    pub fn run_with_progress(&mut self, mut observe: impl FnMut(Progress)) -> Result<Report, RunError> {
+        let root = self.flow.len() - 1;
+        let mut run = Run {
+            flow: &self.flow,
+            lengths: &self.lengths,
+            machine: &mut self.machine,
+            observe: &mut observe,
+            progress: Progress { done: 0, total: self.lengths[root] },
+            findings: Vec::new(),
+            cycles: Some(0),
+        };
+        let (ending, Run { findings, cycles, .. }) = (run.follow(root), run);
+        findings.iter().cloned().for_each(|finding| finding.collapse_into(&mut self.machine.record.findings));
+        ending.map(|()| Report { warnings: findings, cycles })
+    }
+
+    /// Sets the elements of `tensor`, in row-major order.
+    pub fn write<T: Element>(&mut self, tensor: &Tensor<T>, values: &[impl Holds<T>]) -> Result<(), RunError> {
+        let port = self.port(tensor)?;
+        check_destination(&self.machine.variables, &port.intervals)
+            .map_err(|(_, why)| RunError::Tensor(format!("the host {why}")))?;
+        if values.len() != tensor.len() {
+            let (given, shape) = (values.len(), tensor.shape());
+            return Err(RunError::Tensor(format!("{given} values were given for a tensor of shape {shape:?}")));
+        }
+        self.machine.chip.write(&port.stretches, values);
+        Ok(())
+    }
+
+    /// The elements of `tensor`, in row-major order. In checked mode, all of them must have been written.
+    pub fn read<T: Element>(&self, tensor: &Tensor<T>) -> Result<Vec<T>, RunError> {
+        let port = self.port(tensor)?;
+        self.machine.check_written(&port)?;
+        let mut values = Vec::with_capacity(tensor.len());
+        self.machine.chip.read(&port.stretches, &mut values);
+        Ok(values)
+    }
+
+    /// Where memory goes, what each step costs, how often it has run, and what all the runs have found.
+    pub fn record(&self) -> &Record {
+        &self.machine.record
+    }
+
+    fn port<T>(&self, tensor: &Tensor<T>) -> Result<Port, RunError> {
+        tensor.0.intervals(self.graph).map(|intervals| self.homes.port(intervals)).map_err(RunError::Tensor)
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("steps", &self.machine.actions.len()).finish_non_exhaustive()
+    }
+}
+
+impl Machine {
+    fn check_written(&self, port: &Port) -> Result<(), RunError> {
+        let Some(byte) = self.chip.first_unwritten(&port.stretches) else { return Ok(()) };
+        let position = byte / self.variables[port.intervals[0].variable as usize].element.bytes();
+        let listing = Listing::new(port.intervals.clone());
+        let element = listing.cut(position..position + 1).map(|element| describe(&self.variables, element)).collect();
+        Err(RunError::Unwritten { element })
+    }
+
+    fn is_true(&self, predicate: &Port) -> Result<bool, RunError> {
+        self.check_written(predicate).map(|()| self.chip.bytes(predicate.stretches[0]) != [0])
+    }
+
+    fn step(&mut self, step: usize, findings: &mut Vec<Finding>) -> Result<(), RunError> {
+        if let Action::Host(StepKind::HostRead, port, _) = &self.actions[step] {
+            self.check_written(port)?;
+        }
+        self.record.steps[step].runs += 1;
+        match &mut self.actions[step] {
+            Action::Execute { before, compute, after } => {
+                before.run(&mut self.chip);
+                compute.run(&mut self.chip, &self.executor, findings);
+                if findings.iter().any(|finding| finding.severity == Severity::Error) {
+                    let set = self.record.steps[step].name.clone();
+                    Fault::sift(findings.clone()).map_err(|fault| RunError::Fault { set, fault })?;
+                }
+                after.run(&mut self.chip);
+            }
+            Action::Copy(exchange) => exchange.run(&mut self.chip),
+            Action::Host(_, port, link) => {
+                link.lock().unwrap_or_else(PoisonError::into_inner)(&mut self.chip, &port.stretches);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One run of the program.
+struct Run<'a> {
+    flow: &'a [Flow<Port>],
+    lengths: &'a [Option<u64>],
+    machine: &'a mut Machine,
+    observe: &'a mut dyn FnMut(Progress),
+    progress: Progress,
+    findings: Vec<Finding>,
+    cycles: Option<u64>,
+}
+
+impl Run<'_> {
+    fn follow(&mut self, node: usize) -> Result<(), RunError> {
+        match self.flow[node] {
+            _ if self.lengths[node] == Some(0) => Ok(()),
+            Flow::Step(step) => {
+                self.machine.step(step, &mut self.findings)?;
+                self.cycles = self.cycles.zip(self.machine.cycles[step]).map(|(sum, more)| sum.saturating_add(more));
+                self.progress.done += 1;
+                (self.observe)(self.progress);
+                Ok(())
+            }
+            Flow::Sequence(ref nodes) => nodes.iter().try_for_each(|&node| self.follow(node)),
+            Flow::Repeat(times, body) => (0..times).try_for_each(|_| self.follow(body)),
+            Flow::If(ref predicate, [then, otherwise]) => {
+                self.follow(if self.machine.is_true(predicate)? { then } else { otherwise })
+            }
+            Flow::While(ref predicate, [condition, body]) => {
+                let (limit, mut iterations) = (self.machine.loop_limit, 0);
+                self.follow(condition)?;
+                while self.machine.is_true(predicate)? {
+                    if iterations == limit {
+                        let predicate = describe(&self.machine.variables, predicate.intervals[0]);
+                        return Err(RunError::LoopLimit { predicate, limit });
+                    }
+                    iterations += 1;
+                    self.follow(body)?;
+                    self.follow(condition)?;
+                }
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Moves data among tiles, and within them.
+//!
+//! Each sender first packs what it sends into its outbox, and then each receiver takes from the outboxes. So every
+//! source is read before any destination is written, and in each half a thread changes only its own tiles.
+
+use std::ops::Range;
+
+use super::{Chip, Stretch, spread::Spread};
+use crate::{graph::Traffic, memory::Memory};
+
+/// Bytes that a tile sends, or receives, in a cycle.
+const BYTES_A_CYCLE: u64 = 4;
+
+/// One copy of consecutive bytes.
+#[derive(Clone, Copy, Debug)]
+struct Hop {
+    /// The tile whose outbox has the source, or `None` for the tile's own memory.
+    outbox: Option<u16>,
+    from: u32,
+    to: u32,
+    bytes: u32,
+}
+
+impl Hop {
+    #[inline]
+    fn source(self) -> Range<usize> {
+        self.from as usize..(self.from + self.bytes) as usize
+    }
+
+    #[inline]
+    fn destination(self) -> Range<usize> {
+        self.to as usize..(self.to + self.bytes) as usize
+    }
+
+    /// Copies into `memory` from `source`, or else from itself. If `checked`, what was unwritten stays so.
+    #[inline]
+    fn take(self, memory: &mut Memory, source: Option<&Memory>, checked: bool) {
+        match source {
+            Some(source) => memory.bytes_mut(self.destination()).copy_from_slice(source.bytes(self.source())),
+            None => memory.bytes_mut(0..memory.len()).copy_within(self.source(), self.to as usize),
+        }
+        if checked {
+            let gaps = source.unwrap_or(memory).written().gaps(self.source());
+            memory.written_mut().insert(self.destination());
+            let shift = |offset| offset - self.from as usize + self.to as usize;
+            gaps.into_iter().for_each(|gap| memory.forget(shift(gap.start)..shift(gap.end)));
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(in crate::graph) struct Exchange {
+    sends: Spread<Vec<Hop>>,
+    receives: Spread<Vec<Hop>>,
+}
+
+impl Exchange {
+    /// Plans `moves`, and makes room for them in the outboxes. A move within a tile is direct, unless some source
+    /// `overlaps` a destination.
+    pub fn new(mut moves: Vec<[Stretch; 2]>, overlaps: bool, chip: &mut Chip) -> (Self, Traffic) {
+        moves.sort_unstable_by_key(|[from, _]| (from.tile, from.offset));
+        let (mut sends, mut deliveries) = (Vec::new(), Vec::with_capacity(moves.len()));
+        let (mut traffic, mut busiest) = (Traffic::default(), 0);
+        for own in moves.chunk_by(|a, b| a[0].tile == b[0].tile) {
+            let (tile, mut packs) = (own[0][0].tile, Vec::new());
+            for &[from, to] in own {
+                let direct = Hop { outbox: None, from: from.offset, to: to.offset, bytes: to.bytes };
+                let staged = (overlaps || to.tile != tile).then(|| pack(&mut packs, from));
+                deliveries
+                    .push((to.tile, staged.map_or(direct, |from| Hop { outbox: Some(tile as u16), from, ..direct })));
+            }
+            busiest = busiest.max(sent_bytes(own));
+            if let Some(last) = packs.last() {
+                chip.outboxes[tile as usize].grow(last.destination().end);
+                sends.push((tile, packs));
+            }
+        }
+        drop(moves);
+
+        deliveries.sort_unstable_by_key(|&(tile, hop)| (tile, hop.to));
+        let receives = deliveries.chunk_by(|a, b| a.0 == b.0).map(|own| {
+            let (tile, mut received) = (own[0].0, 0);
+            let mut hops: Vec<Hop> = own.iter().map(|&(_, hop)| hop).collect();
+            hops.dedup_by(|next, kept| {
+                let continues =
+                    (kept.outbox, kept.from + kept.bytes, kept.to + kept.bytes) == (next.outbox, next.from, next.to);
+                kept.bytes += if continues { next.bytes } else { 0 };
+                continues
+            });
+            for hop in &hops {
+                let is_local = hop.outbox.is_none_or(|sender| u32::from(sender) == tile);
+                *if is_local { &mut traffic.local_bytes } else { &mut received } += u64::from(hop.bytes);
+            }
+            traffic.exchanged_bytes += received;
+            busiest = busiest.max(received);
+            (tile, hops)
+        });
+        let receives = Spread::new(receives.collect());
+        (
+            Self { sends: Spread::new(sends), receives },
+            Traffic { exchange_cycles: busiest.div_ceil(BYTES_A_CYCLE), ..traffic },
+        )
+    }
+
+    pub fn run(&mut self, chip: &mut Chip) {
+        let Chip { tiles, outboxes, checked } = chip;
+        self.sends.run(outboxes, |tile, outbox, hops| {
+            hops.iter().for_each(|hop| hop.take(outbox, Some(&tiles[tile as usize].memory), *checked));
+        });
+        self.receives.run(tiles, |_, tile, hops| {
+            for hop in hops {
+                hop.take(&mut tile.memory, hop.outbox.map(|sender| &outboxes[usize::from(sender)]), *checked);
+            }
+        });
+    }
+}
+
+/// Adds `source`, which starts no lower than those before it, to what a tile packs. Gives its offset in the outbox.
+fn pack(packs: &mut Vec<Hop>, source: Stretch) -> u32 {
+    match packs.last_mut() {
+        Some(last) if source.offset <= last.from + last.bytes => {
+            last.bytes = last.bytes.max(source.offset + source.bytes - last.from);
+            last.to + (source.offset - last.from)
+        }
+        last => {
+            let to = last.map_or(0, |last| last.to + last.bytes);
+            packs.push(Hop { outbox: None, from: source.offset, to, bytes: source.bytes });
+            to
+        }
+    }
+}
+
+/// The bytes that one tile's sorted `moves` send to others. Any number of tiles can listen to the same byte.
+fn sent_bytes(moves: &[[Stretch; 2]]) -> u64 {
+    let remote = moves.iter().filter(|[from, to]| from.tile != to.tile).map(|[from, _]| from.offsets());
+    let (sent, _) = remote.fold((0, 0), |(sent, reach): (usize, usize), offsets| {
+        (sent + offsets.end.saturating_sub(offsets.start.max(reach)), reach.max(offsets.end))
+    });
+    sent as u64
+}

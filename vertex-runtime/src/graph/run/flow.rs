@@ -1,0 +1,42 @@
+//! Control flow among a program's steps.
+
+/// One node. It names others by their positions, which are before its own, and `P` is a predicate.
+#[derive(Debug)]
+pub(in crate::graph) enum Flow<P> {
+    Step(usize),
+    Sequence(Vec<usize>),
+    Repeat(u64, usize),
+    /// The condition and the body.
+    While(P, [usize; 2]),
+    /// The branches for true and for false.
+    If(P, [usize; 2]),
+}
+
+impl<P> Flow<P> {
+    pub fn map_predicate<Q>(self, convert: impl FnOnce(P) -> Q) -> Flow<Q> {
+        match self {
+            Self::Step(step) => Flow::Step(step),
+            Self::Sequence(nodes) => Flow::Sequence(nodes),
+            Self::Repeat(times, body) => Flow::Repeat(times, body),
+            Self::While(predicate, nodes) => Flow::While(convert(predicate), nodes),
+            Self::If(predicate, nodes) => Flow::If(convert(predicate), nodes),
+        }
+    }
+
+    /// How many steps each of `nodes` executes, where the data does not decide that.
+    pub fn lengths(nodes: &[Self]) -> Vec<Option<u64>> {
+        let mut lengths: Vec<Option<u64>> = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            lengths.push(match *node {
+                Self::Step(_) => Some(1),
+                Self::Sequence(ref nodes) => {
+                    nodes.iter().try_fold(0_u64, |sum, &node| Some(sum.saturating_add(lengths[node]?)))
+                }
+                Self::Repeat(times, body) => lengths[body].map(|each| each.saturating_mul(times)),
+                Self::While(..) => None,
+                Self::If(_, [then, otherwise]) => lengths[then].filter(|_| lengths[then] == lengths[otherwise]),
+            });
+        }
+        lengths
+    }
+}

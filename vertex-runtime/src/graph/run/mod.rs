@@ -1,0 +1,16 @@
+//! A compiled graph, and how it runs.
+
+mod chip;
+mod compute;
+mod engine;
+mod exchange;
+mod flow;
+mod sharing;
+mod spread;
+
+pub(super) use chip::{Chip, Port, Stretch};
+pub(super) use compute::{Compute, TileWork};
+pub(super) use engine::Action;
+pub use engine::{Engine, Options, Progress, RunError};
+pub(super) use exchange::Exchange;
+pub(super) use flow::Flow;

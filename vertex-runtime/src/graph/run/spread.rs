@@ -1,0 +1,62 @@
+//! Spreads the tiles of one phase over the host's threads.
+
+use std::time::{Duration, Instant};
+
+use rayon::iter::ParallelIterator;
+
+/// A phase that is quicker than this on one thread would lose more by waking the others than it gained.
+const WORTH_SHARING: Duration = Duration::from_micros(100);
+
+/// Work of type `W` for some of the tiles, in their order.
+#[derive(Debug)]
+pub(super) struct Spread<W> {
+    pub works: Vec<(u32, W)>,
+    /// Whether it took long enough last time to be worth other threads. No result depends on this.
+    is_slow: bool,
+}
+
+/// Some of the works, and the tiles from `first` on that they need.
+struct Share<'a, T, W> {
+    first: u32,
+    tiles: &'a mut [T],
+    works: &'a mut [(u32, W)],
+}
+
+impl<T, W> Share<'_, T, W> {
+    fn halve(self) -> (Self, Option<Self>) {
+        if self.works.len() < 2 {
+            return (self, None);
+        }
+        let (works, later_works) = self.works.split_at_mut(self.works.len() / 2);
+        let middle = later_works[0].0;
+        let (tiles, later_tiles) = self.tiles.split_at_mut((middle - self.first) as usize);
+        (Self { first: self.first, tiles, works }, Some(Self { first: middle, tiles: later_tiles, works: later_works }))
+    }
+
+    fn run(self, task: &impl Fn(u32, &mut T, &mut W)) {
+        for (tile, work) in self.works {
+            task(*tile, &mut self.tiles[(*tile - self.first) as usize], work);
+        }
+    }
+}
+
+impl<W: Send> Spread<W> {
+    pub fn new(works: Vec<(u32, W)>) -> Self {
+        Self { works, is_slow: true }
+    }
+
+    /// Runs `task` on each work, with its tile's number and its own one of `tiles`.
+    pub fn run<T: Send>(&mut self, tiles: &mut [T], task: impl Fn(u32, &mut T, &mut W) + Sync) {
+        let all = Share { first: 0, tiles, works: &mut self.works };
+        if all.works.len() < 2 || rayon::current_num_threads() < 2 {
+            return all.run(&task);
+        }
+        let start = Instant::now();
+        if self.is_slow {
+            rayon::iter::split(all, Share::halve).for_each(|share| share.run(&task));
+        } else {
+            all.run(&task);
+        }
+        self.is_slow = start.elapsed() > if self.is_slow { WORTH_SHARING / 2 } else { WORTH_SHARING };
+    }
+}

@@ -1,0 +1,192 @@
+//! The vertices of one compute set, checked against their declarations and stored compactly.
+
+use std::ops::Range;
+
+use super::{AnyTensor, ProblemKind, interval::Interval, problem::Problems, view::MAX_BYTES};
+use crate::{
+    descriptor::{FieldDescriptor, Role},
+    target::Target,
+    tile::{
+        Argument, Binding, Mistake, MistakeKind,
+        resolve::{Resolved, Source, resolve},
+    },
+    vertex::Instance,
+};
+
+#[derive(Debug)]
+pub(super) struct Vertex {
+    pub instance: &'static Instance,
+    /// How many vertices were added to the set before it.
+    pub number: u32,
+    pub tile: u32,
+    pub cycles: Option<u64>,
+    pub edges: Range<u32>,
+}
+
+impl Vertex {
+    pub fn edges(&self) -> Range<usize> {
+        self.edges.start as usize..self.edges.end as usize
+    }
+
+    /// The vertex as a message names it.
+    pub fn describe(&self) -> String {
+        format!("vertex {} ({}) on tile {}", self.number, self.instance.name(), self.tile)
+    }
+}
+
+/// What one field, or one row, is given. State counts as an edge here.
+#[derive(Debug)]
+pub(super) struct Edge {
+    pub vertex: u32,
+    pub field: u8,
+    pub bytes: u32,
+    pub contents: Contents,
+}
+
+#[derive(Debug)]
+pub(super) enum Contents {
+    /// These of the set's intervals.
+    Tensor(Range<u32>),
+    /// The set's host bytes from this one on.
+    Values(usize),
+    /// Nothing, at the start of each execution.
+    Scratch,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Vertices {
+    pub name: String,
+    pub list: Vec<Vertex>,
+    pub edges: Vec<Edge>,
+    pub shared: Vec<Interval>,
+    intervals: Vec<Interval>,
+    host_bytes: Vec<u8>,
+    offered: u32,
+}
+
+impl Vertices {
+    pub fn named(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    pub fn vertex_of(&self, edge: &Edge) -> &Vertex {
+        &self.list[edge.vertex as usize]
+    }
+
+    pub fn field_of(&self, edge: &Edge) -> &'static FieldDescriptor {
+        &self.vertex_of(edge).instance.descriptor().fields[usize::from(edge.field)]
+    }
+
+    /// The elements that `edge` is connected to, if any.
+    pub fn intervals_of(&self, edge: &Edge) -> &[Interval] {
+        match &edge.contents {
+            Contents::Tensor(range) => &self.intervals[range.start as usize..range.end as usize],
+            _ => &[],
+        }
+    }
+
+    /// The bytes that the host gave for `edge`, if any.
+    pub fn values_of(&self, edge: &Edge) -> &[u8] {
+        match edge.contents {
+            Contents::Values(start) => &self.host_bytes[start..][..edge.bytes as usize],
+            _ => &[],
+        }
+    }
+
+    /// `edge` as a message names it.
+    pub fn describe(&self, edge: &Edge) -> String {
+        format!("`{}` of {}", self.field_of(edge).name, self.vertex_of(edge).describe())
+    }
+
+    /// What all the edges like `edge` have in common, so that their problems count as one.
+    pub fn subject(&self, edge: &Edge) -> String {
+        format!("{} {} {}", self.name, self.vertex_of(edge).instance.descriptor().family, edge.field)
+    }
+
+    /// Adds a vertex, or else its problems.
+    pub fn add(&mut self, graph: u64, target: Target, tile: u32, binding: Binding<AnyTensor>, problems: &mut Problems) {
+        let (instance, first_edge) = (binding.instance, self.edges.len() as u32);
+        let mut vertex = Vertex { instance, number: self.offered, tile, cycles: None, edges: first_edge..first_edge };
+        self.offered += 1;
+        let Err(refusals) = self.connect(graph, target, binding, &mut vertex) else { return self.list.push(vertex) };
+        self.edges.truncate(first_edge as usize);
+        for (kind, topic, why) in refusals {
+            let subject = format!("{} {} {topic}", self.name, instance.descriptor().family);
+            problems.add(kind, subject, || format!("in compute set `{}`, {}: {why}", self.name, vertex.describe()));
+        }
+    }
+
+    /// The error has the kind, the topic and the words of each problem.
+    fn connect(
+        &mut self,
+        graph: u64,
+        target: Target,
+        binding: Binding<AnyTensor>,
+        vertex: &mut Vertex,
+    ) -> Result<(), Vec<(ProblemKind, String, String)>> {
+        let fields = vertex.instance.descriptor().fields;
+        let flaw = |name: &str, why| (ProblemKind::View, name.to_owned(), format!("`{name}`: {why}"));
+        let given = fields.iter().zip(&binding.arguments);
+        let flaws = given.filter_map(|(field, given)| Some(flaw(field.name, check(given.as_ref()?, graph).err()?)));
+        let flaws: Vec<_> = flaws.collect();
+        if !flaws.is_empty() {
+            return Err(flaws);
+        }
+        let Resolved { sources, cycles, mistakes, .. } = resolve_connected(binding, target);
+        if !mistakes.is_empty() {
+            let refusal = |mistake: Mistake| {
+                let field = mistake.field.as_deref().and_then(|key| key.split('.').next());
+                (ProblemKind::Binding, format!("{:?} {field:?}", mistake.kind), mistake.to_string())
+            };
+            return Err(mistakes.into_iter().map(refusal).collect());
+        }
+        for (position, (field, rows)) in fields.iter().zip(sources).enumerate() {
+            for source in rows {
+                let bytes = source.len().saturating_mul(field.element.bytes()).min(MAX_BYTES) as u32;
+                let contents = self.store(source).map_err(|why| vec![flaw(field.name, why)])?;
+                self.edges.push(Edge { vertex: self.list.len() as u32, field: position as u8, bytes, contents });
+            }
+        }
+        (vertex.cycles, vertex.edges.end) = (cycles, self.edges.len() as u32);
+        Ok(())
+    }
+
+    fn store(&mut self, source: Source<AnyTensor>) -> Result<Contents, String> {
+        Ok(match source {
+            Source::Unwritten(_) => Contents::Scratch,
+            Source::Values(values) => {
+                self.host_bytes.extend_from_slice(values.bytes());
+                Contents::Values(self.host_bytes.len() - values.bytes().len())
+            }
+            Source::Located(tensor) => {
+                let first = self.intervals.len() as u32;
+                tensor.list_into(&mut self.intervals)?;
+                Contents::Tensor(first..self.intervals.len() as u32)
+            }
+        })
+    }
+}
+
+fn check(argument: &Argument<AnyTensor>, graph: u64) -> Result<(), String> {
+    match argument {
+        Argument::Located(tensor) => tensor.check(graph),
+        Argument::Rows(rows) => rows.iter().try_for_each(|row| check(row, graph)),
+        _ => Ok(()),
+    }
+}
+
+/// A tile makes an Output that is not given. In a graph nothing could read it, so it is a mistake.
+fn resolve_connected(binding: Binding<AnyTensor>, target: Target) -> Resolved<AnyTensor> {
+    let fields = binding.instance.descriptor().fields.iter().zip(&binding.arguments);
+    let needed = "a tensor, or `Unwritten(len)` for scratch";
+    let unconnected =
+        fields.filter(|(field, given)| given.is_none() && matches!(field.role, Role::Output | Role::InOut));
+    let unconnected: Vec<_> =
+        unconnected.map(|(field, _)| Mistake::new(MistakeKind::Missing, field.name, "nothing", needed)).collect();
+    let mut resolved = resolve(binding, target);
+    for mistake in unconnected {
+        resolved.mistakes.retain(|other| (other.kind, &other.field) != (mistake.kind, &mistake.field));
+        resolved.mistakes.push(mistake);
+    }
+    resolved
+}

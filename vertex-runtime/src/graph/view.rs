@@ -1,0 +1,216 @@
+//! The arithmetic of views, whatever their element type.
+//!
+//! A view is an offset and strides over a base: a variable, or a listing of intervals. Indexing, slicing, transposing
+//! and broadcasting change only the strides. Concatenating, and reshaping what is not dense, make a new listing.
+
+use std::{ops::Range, panic::Location, sync::Arc};
+
+use super::interval::{Interval, Listing};
+use crate::{numbers::ElementType, tile::Located};
+
+/// The most bytes in a tensor. It is more than any chip has, and keeps every offset within 32 bits.
+pub(super) const MAX_BYTES: usize = 1 << 30;
+/// The most separate stretches of variables in one view.
+const MAX_INTERVALS: usize = 1 << 25;
+
+/// A [`Tensor`](super::Tensor) whose element type is known at run time, as a binding holds it.
+#[derive(Clone, Debug)]
+pub struct AnyTensor {
+    pub(super) graph: u64,
+    pub(super) element: ElementType,
+    /// The shape, and then the strides.
+    axes: Vec<usize>,
+    offset: usize,
+    base: Base,
+}
+
+#[derive(Clone, Debug)]
+enum Base {
+    Variable(u32),
+    Listed(Arc<Listing>),
+    /// The view could not be made, for this reason. Whatever uses it is refused.
+    Flawed(Arc<str>),
+}
+
+/// The number of elements in `shape`, if a tensor may have so many.
+pub(super) fn len_of(shape: &[usize], element: ElementType) -> Result<usize, String> {
+    let bytes = shape.iter().try_fold(element.bytes(), |bytes, &len| bytes.checked_mul(len.max(1)));
+    match bytes {
+        Some(..=MAX_BYTES) => Ok(shape.iter().product()),
+        _ => Err(format!("shape {shape:?} of {element} is more than the {MAX_BYTES} bytes that a tensor may have")),
+    }
+}
+
+fn dense_axes(shape: &[usize]) -> Vec<usize> {
+    let strides = (1..=shape.len()).map(|next| shape[next..].iter().product());
+    shape.iter().copied().chain(strides).collect()
+}
+
+impl AnyTensor {
+    pub(super) fn of_variable(graph: u64, variable: u32, element: ElementType, shape: &[usize]) -> Self {
+        Self { graph, element, axes: dense_axes(shape), offset: 0, base: Base::Variable(variable) }
+    }
+
+    #[track_caller]
+    pub(super) fn flawed(element: ElementType, why: &str) -> Self {
+        let base = Base::Flawed(format!("{why}, at {}", Location::caller()).into());
+        Self { graph: 0, element, axes: vec![0, 1], offset: 0, base }
+    }
+
+    pub(super) fn flaw(&self) -> Option<&str> {
+        if let Base::Flawed(why) = &self.base { Some(why) } else { None }
+    }
+
+    /// Why `graph` cannot use it.
+    pub(super) fn check(&self, graph: u64) -> Result<(), String> {
+        match self.flaw() {
+            Some(why) => Err(why.to_owned()),
+            None if self.graph != graph => Err("the tensor belongs to another graph".to_owned()),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn shape(&self) -> &[usize] {
+        &self.axes[..self.axes.len() / 2]
+    }
+
+    fn strides(&self) -> &[usize] {
+        &self.axes[self.axes.len() / 2..]
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.shape().iter().product()
+    }
+
+    /// How many axes come before those that are dense in the base, and how many elements the dense ones hold.
+    fn dense_tail(&self) -> (usize, usize) {
+        let (mut outer, mut inner) = (self.shape().len(), 1);
+        while outer > 0 && (self.shape()[outer - 1] == 1 || self.strides()[outer - 1] == inner) {
+            outer -= 1;
+            inner *= self.shape()[outer];
+        }
+        (outer, inner)
+    }
+
+    /// Appends its elements, in row-major order, to `intervals`.
+    pub(super) fn list_into(&self, intervals: &mut Vec<Interval>) -> Result<(), String> {
+        let ((outer, inner), first) = (self.dense_tail(), intervals.len());
+        let stretches = self.len() / inner.max(1);
+        for stretch in 0..stretches {
+            if stretches.max(intervals.len() - first) > MAX_INTERVALS {
+                return Err(too_scattered());
+            }
+            let axes = self.shape()[..outer].iter().zip(self.strides()).rev();
+            let (start, _) = axes
+                .fold((self.offset, stretch), |(start, rest), (len, stride)| (start + rest % len * stride, rest / len));
+            match &self.base {
+                &Base::Variable(variable) => {
+                    Interval { variable, start: start as u32, end: (start + inner) as u32 }.append_to(intervals, first);
+                }
+                Base::Listed(listing) => {
+                    listing.cut(start..start + inner).for_each(|it| it.append_to(intervals, first))
+                }
+                Base::Flawed(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Its elements, in row-major order, if `graph` can use it.
+    pub(super) fn intervals(&self, graph: u64) -> Result<Vec<Interval>, String> {
+        self.check(graph)?;
+        let mut intervals = Vec::new();
+        self.list_into(&mut intervals).map(|()| intervals)
+    }
+
+    fn with_axes(&self, axes: Vec<usize>, offset: usize) -> Self {
+        Self { graph: self.graph, element: self.element, axes, offset, base: self.base.clone() }
+    }
+
+    fn listed(&self, intervals: Vec<Interval>, shape: &[usize]) -> Self {
+        Self { base: Base::Listed(Arc::new(Listing::new(intervals))), ..self.with_axes(dense_axes(shape), 0) }
+    }
+
+    pub(super) fn slice(&self, axis: usize, range: Range<usize>) -> Result<Self, String> {
+        if self.shape().get(axis).is_none_or(|&len| range.start > range.end || range.end > len) {
+            return Err(format!("{range:?} is not within axis {axis} of shape {:?}", self.shape()));
+        }
+        let mut slice = self.with_axes(self.axes.clone(), self.offset + range.start * self.strides()[axis]);
+        slice.axes[axis] = range.len();
+        Ok(slice)
+    }
+
+    pub(super) fn index(&self, at: usize) -> Result<Self, String> {
+        if self.shape().first().is_none_or(|&len| at >= len) {
+            return Err(format!("index {at} is not within shape {:?}", self.shape()));
+        }
+        Ok(self.with_axes([&self.shape()[1..], &self.strides()[1..]].concat(), self.offset + at * self.strides()[0]))
+    }
+
+    pub(super) fn reshape(&self, shape: &[usize]) -> Result<Self, String> {
+        if len_of(shape, self.element)? != self.len() {
+            return Err(format!("shape {:?} cannot be reshaped to {shape:?}", self.shape()));
+        }
+        match self.dense_tail() {
+            (0, _) => Ok(self.with_axes(dense_axes(shape), self.offset)),
+            _ => Ok(self.listed(self.intervals(self.graph)?, shape)),
+        }
+    }
+
+    pub(super) fn permute(&self, order: &[usize]) -> Result<Self, String> {
+        let rank = self.shape().len();
+        if order.len() != rank || !(0..rank).all(|axis| order.contains(&axis)) {
+            return Err(format!("{order:?} is not an order of the axes of shape {:?}", self.shape()));
+        }
+        let axes = [self.shape(), self.strides()].into_iter().flat_map(|of| order.iter().map(|&axis| of[axis]));
+        Ok(self.with_axes(axes.collect(), self.offset))
+    }
+
+    pub(super) fn broadcast(&self, shape: &[usize]) -> Result<Self, String> {
+        len_of(shape, self.element)?;
+        let refusal = || format!("shape {:?} cannot be broadcast to {shape:?}", self.shape());
+        let added = shape.len().checked_sub(self.shape().len()).ok_or_else(refusal)?;
+        let mut axes = [shape, &vec![0; added]].concat();
+        for ((&len, &stride), &wanted) in self.shape().iter().zip(self.strides()).zip(&shape[added..]) {
+            if len != wanted && len != 1 {
+                return Err(refusal());
+            }
+            axes.push(if len == wanted { stride } else { 0 });
+        }
+        Ok(self.with_axes(axes, self.offset))
+    }
+
+    pub(super) fn concat(parts: &[&Self], axis: usize) -> Result<Self, String> {
+        let first = parts.first().ok_or("there are no tensors to concatenate")?;
+        let listings = parts.iter().map(|part| part.intervals(first.graph).map(Listing::new));
+        let listings = listings.collect::<Result<Vec<_>, _>>()?;
+        let others = |part: &Self| Some([part.shape().get(..axis)?, part.shape().get(axis + 1..)?].concat());
+        if let Some(odd) = parts.iter().find(|part| others(part).is_none() || others(part) != others(first)) {
+            return Err(format!("shapes {:?} and {:?} cannot be joined along axis {axis}", first.shape(), odd.shape()));
+        }
+        let mut shape = first.shape().to_vec();
+        shape[axis] = parts.iter().map(|part| part.shape()[axis]).sum();
+        len_of(&shape, first.element)?;
+        let (rounds, mut intervals) = (shape[..axis].iter().product(), Vec::new());
+        for round in 0..rounds {
+            for (part, listing) in parts.iter().zip(&listings) {
+                let each = part.len() / rounds;
+                listing.cut(round * each..(round + 1) * each).for_each(|it| it.append_to(&mut intervals, 0));
+            }
+            if intervals.len() > MAX_INTERVALS {
+                return Err(too_scattered());
+            }
+        }
+        Ok(first.listed(intervals, &shape))
+    }
+}
+
+fn too_scattered() -> String {
+    format!("the view is in more than {MAX_INTERVALS} separate pieces")
+}
+
+impl Located for AnyTensor {
+    fn element_and_len(&self) -> (ElementType, usize) {
+        (self.element, self.len())
+    }
+}
