@@ -23,7 +23,7 @@ fn the_widest_integers_are_exact() {
         let outputs = probe(name).set(&format!("data={whole}")).outputs().unwrap();
         assert_eq!(outputs.iter().next().unwrap().1[0].iter().next(), Some(Value::Integer(whole)));
     }
-    probe("Flat<u64>").set("data=18446744073709551616").is_refused(&["18446744073709551616", "0 to"]);
+    probe("Flat<u64>").set("data=18446744073709551616").refuses(&["18446744073709551616", "0 to"]);
 }
 
 #[test]
@@ -32,9 +32,9 @@ fn only_rows_may_be_ragged() {
     assert_eq!(probe("Flat<int>").set("data=[[1, 2], [3, 4]]").rows(), [[1.0, 2.0, 3.0, 4.0]]);
     assert_eq!(probe("Singles").set("singles=[1, 2]").rows(), [[1.0], [2.0]]);
     assert!(probe("Nested").set("myRows=[]").rows().is_empty());
-    probe("Flat<int>").set("data=[[1, 2], [3]]").is_refused(&["`data`", "ragged"]);
-    probe("Nested").set("myRows=[[1], 2]").is_refused(&["ragged"]);
-    probe("Nested").set("myRows=[1, 2]").is_refused(&["2-d array"]);
+    probe("Flat<int>").set("data=[[1, 2], [3]]").refuses(&["`data`", "ragged"]);
+    probe("Nested").set("myRows=[[1], 2]").refuses(&["ragged"]);
+    probe("Nested").set("myRows=[1, 2]").refuses(&["2-d array"]);
 }
 
 #[test]
@@ -60,8 +60,8 @@ fn a_bad_assignment_names_the_cause() {
         ("dta=1", "such as `data`"),
     ];
     for (assignment, cause) in cases {
-        probe("Flat<int>").set(assignment).is_refused(&[cause]);
+        probe("Flat<int>").set(assignment).refuses(&[cause]);
     }
-    probe("Flat<int>").set(&format!("data={}", "[".repeat(100_000))).is_refused(&["not JSON"]);
-    probe("Nested").set("myRows=[]").set("my_rows=[]").is_refused(&["twice"]);
+    probe("Flat<int>").set(&format!("data={}", "[".repeat(100_000))).refuses(&["not JSON"]);
+    probe("Nested").set("myRows=[]").set("my_rows=[]").refuses(&["twice"]);
 }

@@ -155,7 +155,7 @@ fn doc_comments_stay_comments() {
 }
 
 #[test]
-fn what_cannot_be_expressed_is_refused() {
+fn what_cannot_be_expressed_refuses() {
     assert!(matches!(cpp(&["Keyword"], Target::Ipu2), Err(ExportError::Reserved { name, .. }) if name == "default"));
     assert!(asm("Keyword", Target::Ipu2).is_ok());
     assert!(matches!(cpp(&["Shift<2>", "Shift<true>"], Target::Ipu2), Err(ExportError::Parameters { .. })));

@@ -87,8 +87,8 @@ fn zero_rows_are_an_empty_array_or_a_declared_count_of_zero() {
     }
     let sum = || probe("ReduceAdd<float,float,false,false>").set("numElems=2");
     assert_eq!(sum().set("numPartials=0").rows(), [[0.0, 0.0]]);
-    sum().set("numPartials=1").is_refused(&["`partials`", "0 rows", "needs 1"]);
-    probe("Nested").is_refused(&["`myRows`", "nothing"]);
+    sum().set("numPartials=1").refuses(&["`partials`", "0 rows", "needs 1"]);
+    probe("Nested").refuses(&["`myRows`", "nothing"]);
 }
 
 #[test]

@@ -107,7 +107,7 @@ impl Probe {
     }
 
     #[track_caller]
-    pub fn is_refused(self, causes: &[&str]) {
+    pub fn refuses(self, causes: &[&str]) {
         let message = self.outputs().expect_err("it should be refused").to_string();
         assert!(causes.iter().all(|cause| message.contains(cause)), "{causes:?} should all be in: {message}");
     }

@@ -20,11 +20,6 @@ pub(super) fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub(super) fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
-
 /// Writes to standard output. A reader that has gone, as `head` does, has all that it wants.
 pub(super) fn print(text: &str) -> Result<(), Failure> {
     let mut stream = anstream::stdout().lock();

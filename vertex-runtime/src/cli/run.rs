@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{
-    console::{self, FAINT, counted, styled},
+    console::{self, FAINT, styled},
     describe::ASSEMBLY_NOTE,
     failure::Failure,
     results,
@@ -119,7 +119,7 @@ impl Run {
         };
         let lines = [
             self.output.as_ref().map(|path| format!("wrote {}", path.display())),
-            (self.repeat > 1).then(|| format!("ran {}", counted(self.repeat, "time"))),
+            (self.repeat > 1).then(|| format!("ran {} times", self.repeat)),
             Some(cycles),
             launch.instance().descriptor().assembly.then(|| styled(FAINT, ASSEMBLY_NOTE)),
         ];

@@ -4,13 +4,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
     command::{program, targets},
-    console::{self, BAD, GOOD, counted, styled},
+    console::{self, BAD, GOOD, styled},
     failure::Failure,
 };
 use crate::{
     registry,
     sweep::{self, SweepError},
     target::Target,
+    tile::resolve::counted,
 };
 
 /// Run vertices on awkward inputs made from their declarations, in every mode and order of workers

@@ -108,12 +108,15 @@ impl Array {
     /// Puts data that is in Fortran order into C order.
     pub fn reorder_from_fortran(&mut self) {
         let Data::Saved(dtype, bytes) = &mut self.data else { return };
-        let (mut offsets, mut stride) = (vec![0], dtype.bytes());
-        for &axis in self.shape.iter().filter(|&&axis| axis != 1) {
-            offsets = offsets.iter().flat_map(|start| (0..axis).map(move |at| start + at * stride)).collect();
-            stride *= axis;
+        let axes: Vec<usize> = self.shape.iter().copied().filter(|&axis| axis > 1).collect();
+        let mut reordered = Vec::with_capacity(bytes.len());
+        for at in 0..bytes.len() / dtype.bytes() {
+            // A position's digits, last axis first, are those of the other order's read backwards.
+            let (from, _) =
+                axes.iter().rev().fold((0, at), |(from, rest), axis| (from * axis + rest % axis, rest / axis));
+            reordered.extend_from_slice(&bytes[from * dtype.bytes()..][..dtype.bytes()]);
         }
-        *bytes = offsets.into_iter().flat_map(|start| &bytes[start..start + dtype.bytes()]).copied().collect();
+        *bytes = reordered;
     }
 
     /// The slices along the first axis.
@@ -172,7 +175,8 @@ fn convert(
         if Values::convert([value], element, Precision::Rounded).is_err() {
             return Mistake::new(MistakeKind::Range, key, given, range_of(element));
         }
-        let needed = format!("{element} ({}), which cannot hold that exactly: allow --round", Dtype::Element(element));
+        let needed =
+            format!("{element} ({}), which cannot hold that exactly: --round allows rounding", Dtype::Element(element));
         Mistake::new(MistakeKind::ElementType, key, given, needed)
     })
 }
