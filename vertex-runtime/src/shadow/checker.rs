@@ -116,11 +116,11 @@ impl Checker {
     /// Readies the log for `run`, and returns whether no later access may extend it.
     ///
     /// A store is about to destroy the value that tells a race from a harmless repeat, so that is taken first.
-    /// In a shared loop this goes for every store away from the lane index, since each stands for several workers.
+    /// This goes for every store that several workers make, as all do outside a shared loop or away from its index.
     #[inline]
     fn prepare_for(&self, log: &mut Log, run: &Run, scene: &Scene<'_>) -> bool {
         let may_repeat = run.write && scene.plan.multi_worker && matches!(run.owners, Owners::Each(_));
-        let stands_alone = may_repeat && registers::with(|registers| registers.turn.get().grain != 0);
+        let stands_alone = may_repeat && !run.owners.keep_words_whole();
         if log.runs.len() >= LOG_LIMIT {
             self.close_all(log);
             log.make_room(scene);

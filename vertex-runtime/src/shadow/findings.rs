@@ -136,7 +136,7 @@ impl Findings {
             let missing = missing_bytes.div_ceil(declared.element.bytes());
             let message = match missing {
                 _ if missing == all => format!("the launch writes nothing to its Output `{}`", declared.name),
-                1 => format!("the launch leaves {place} unwritten, of {all} elements"),
+                1 => format!("the launch leaves {place} unwritten"),
                 _ => format!("the launch leaves {missing} of {all} elements unwritten, from {place} on"),
             };
             let label = "declared an Output here".to_owned();

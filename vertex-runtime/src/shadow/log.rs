@@ -96,9 +96,15 @@ impl Log {
     pub fn end_phase(&mut self, scene: &Scene<'_>) {
         let plan = scene.plan;
         if plan.multi_worker && (self.exact || !screen::is_race_free(&self.runs[self.judged..], plan.entangled)) {
-            self.judge_exactly(scene);
+            self.end_phase_exactly(scene);
         }
         (self.judged, self.exact) = (self.runs.len(), false);
+    }
+
+    #[inline(never)]
+    fn end_phase_exactly(&mut self, scene: &Scene<'_>) {
+        self.judge_exactly(scene);
+        self.words.end_phase(|conflict| self.findings.race(scene.plan, &conflict));
     }
 
     #[inline(never)]

@@ -58,6 +58,9 @@ struct Word {
     value: u32,
     /// The writers of each byte in the latest batch.
     batch_writers: u32,
+    /// Whether workers have stored the same value in it, and whether they have been found to lose one.
+    repeated: bool,
+    lost: bool,
     /// The latest batch to visit. If that is before the phase's first, the word is empty.
     batch: u64,
 }
@@ -66,6 +69,8 @@ struct Word {
 pub(super) struct WordShadow {
     pages: Vec<Option<Box<[Word; PAGE_WORDS]>>>,
     parties: Vec<Party>,
+    /// The words that are `repeated`.
+    repeated: Vec<u32>,
     /// Counts the calls of `replay`, so that nothing needs clearing between phases.
     batch: u64,
     phase_start: u64,
@@ -76,6 +81,22 @@ impl WordShadow {
     pub fn start_phase(&mut self) {
         self.phase_start = self.batch + 1;
         self.parties.clear();
+    }
+
+    /// Reports the words where a repeated store could lose a neighbour, which is known only once all have been made.
+    pub fn end_phase(&mut self, mut report: impl FnMut(Conflict)) {
+        for index in self.repeated.drain(..) {
+            let page = self.pages[index as usize / PAGE_WORDS].as_ref().expect("it has been visited");
+            let Word { writes, lost: false, .. } = &page[index as usize % PAGE_WORDS] else { continue };
+            let writers = writes.workers.to_le_bytes().into_iter().enumerate().filter(|&(_, workers)| workers != 0);
+            let omissions = writers.clone().flat_map(|byte| writers.clone().map(move |other| (byte, other)));
+            let mut omissions = omissions.filter(|&((_, workers), (_, others))| others & !workers != 0);
+            if let Some(((byte, _), (other, _))) = omissions.next() {
+                let party = self.parties[usize::from(writes.parties[byte][0])];
+                let party = Party { workers: lowest(party.workers), ..party };
+                report(conflict(Kind::WordRace, index, party, writes, 0xFF << (8 * other), &self.parties));
+            }
+        }
     }
 
     /// Adds `runs`, whose stores have all reached `memory`, and reports each word at which they meet another worker.
@@ -122,7 +143,7 @@ impl WordShadow {
         let page = self.pages[page].get_or_insert_with(|| Box::new([Word::default(); PAGE_WORDS]));
         let word = &mut page[index as usize % PAGE_WORDS];
         if word.batch < self.phase_start {
-            (word.reads.workers, word.writes.workers) = (0, 0);
+            (word.reads.workers, word.writes.workers, word.repeated, word.lost) = (0, 0, false, false);
         }
         if word.batch != self.batch {
             (word.batch, word.batch_writers) = (self.batch, 0);
@@ -132,6 +153,10 @@ impl WordShadow {
         let alone = party.workers.is_power_of_two();
         let others = if alone { !mine } else { u32::MAX };
         let mut meet = |kind, visits: &Visits, among: u32| {
+            word.lost |= matches!(kind, Kind::WriteRace | Kind::WordRace);
+            if kind == Kind::SameValue && !std::mem::replace(&mut word.repeated, true) {
+                self.repeated.push(index);
+            }
             report(conflict(kind, index, party, visits, visits.workers & others & among, &self.parties));
         };
         if !party.write {
@@ -171,11 +196,14 @@ fn byte_mask(word: u32) -> u32 {
     u32::from_le_bytes(word.to_le_bytes().map(|byte| if byte == 0 { 0 } else { 0xFF }))
 }
 
+fn lowest(workers: u8) -> u8 {
+    workers & workers.wrapping_neg()
+}
+
 /// Picks two different workers for the report: one of `later`, and one who made `visits` to the first byte in `met`.
 #[cold]
 fn conflict(kind: Kind, word: u32, later: Party, visits: &Visits, met: u32, parties: &[Party]) -> Conflict {
     let byte = met.trailing_zeros() / 8;
-    let lowest = |workers: u8| workers & workers.wrapping_neg();
     let [first, latest] = visits.parties[byte as usize].map(|id| parties[usize::from(id)]);
     let earlier = if first.workers == later.workers && first.workers.is_power_of_two() { latest } else { first };
     let earlier_worker =
