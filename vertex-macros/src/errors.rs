@@ -22,9 +22,9 @@ impl Errors {
         self.0.len()
     }
 
-    /// The first error again, for use as a type or a value.
+    /// The first error again, for use as a value.
     ///
-    /// The compiler prints it only once, and says nothing more about whatever has the type of an error.
+    /// The compiler prints it only once, and says nothing more about whatever has an error in its type.
     pub fn poison(&self) -> Option<TokenStream> {
         self.0.first().and_then(|first| first.into_iter().next()).map(Error::into_compile_error)
     }

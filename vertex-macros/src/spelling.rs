@@ -44,6 +44,7 @@ pub fn remedy(name: &str, known: &[&str]) -> String {
     match (closest(name, known.iter().copied()), known) {
         (Some(near), _) => format!("did you mean `{near}`?"),
         (None, []) => "there are none".to_owned(),
+        (None, [only]) => format!("expected `{only}`"),
         (None, _) => format!("expected one of `{}`", known.join("`, `")),
     }
 }

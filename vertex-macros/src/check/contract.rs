@@ -2,6 +2,7 @@
 
 use syn::{Expr, Ident};
 
+use super::field::is_edge;
 use crate::{
     ast::Declaration,
     errors::Errors,
@@ -24,7 +25,7 @@ pub fn check_all(declaration: &mut Declaration, errors: &mut Errors) {
     for at in 0..declaration.fields.len() {
         let (field, before) = (&declaration.fields[at], errors.len());
         for (placement, has_row) in [(&field.outer, false), (&field.rows, true)] {
-            placement.len.iter().for_each(|len| names(declaration, len, has_row, errors));
+            placement.len.iter().for_each(|len| length(declaration, len, has_row, errors));
             placement.align.iter().chain(&placement.interleaved).for_each(|expr| constant(declaration, expr, errors));
         }
         declaration.fields[at].broken |= errors.len() > before;
@@ -35,6 +36,15 @@ fn no_field(declaration: &Declaration, ident: &Ident, errors: &mut Errors) {
     let fields: Vec<String> = declaration.fields.iter().map(|field| field.ident.to_string()).collect();
     let remedy = remedy(&ident.to_string(), &fields.iter().map(String::as_str).collect::<Vec<_>>());
     errors.at(ident, format!("`{}` has no field `{ident}`: {remedy}", declaration.item.ident));
+}
+
+fn length(declaration: &Declaration, len: &Expr, has_row: bool, errors: &mut Errors) {
+    let field =
+        if let Expr::Path(path) = len { path.path.get_ident().and_then(|it| declaration.field(it)) } else { None };
+    match field.filter(|field| is_edge(field)) {
+        Some(edge) => errors.at(len, format!("`{0}` is an edge, not a count: write `{0}.len()`", edge.ident)),
+        None => names(declaration, len, has_row, errors),
+    }
 }
 
 fn names(declaration: &Declaration, contract: &Expr, has_row: bool, errors: &mut Errors) {

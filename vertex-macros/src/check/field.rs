@@ -34,6 +34,16 @@ pub fn check_all(fields: &mut [Field], errors: &mut Errors) {
     }
 }
 
+/// Whether `name` is one of the words that field types are made of.
+pub fn is_known_type(name: &str) -> bool {
+    EDGES.contains(&name) || ["Rows", "State", "usize"].contains(&name) || element_type(name).is_some()
+}
+
+/// Whether the field's spelling shows that it has a length, and not a value.
+pub fn is_edge(field: &Field) -> bool {
+    wrapper(&field.ty).is_some_and(|(name, _)| EDGES.contains(&name.as_str()) || name == "Rows")
+}
+
 /// The type's name and its last type argument.
 fn wrapper(ty: &Type) -> Option<(String, Option<&Type>)> {
     let segment = last_segment(ty)?;
@@ -71,7 +81,10 @@ fn field_type(ty: &Type, errors: &mut Errors) {
             errors.at(ty, "a vertex reaches memory through edges: use `Input<[T]>`, `Output<[T]>` or `InOut<[T]>`");
         }
         _ if name == "Vec" => errors.at(ty, "a tile has no heap: use an edge such as `Input<[T]>`, or `State<[T]>`"),
-        _ if name == "usize" => {}
+        (_, Some(row)) if name == "Vector" && wrapper(row).is_some_and(|(row, _)| EDGES.contains(&row.as_str())) => {
+            errors.at(ty, "a vector of edges is `Rows<..>`");
+        }
+        _ if name == "usize" || name == "Vector" => {}
         _ => element(ty, errors),
     }
 }
@@ -101,10 +114,9 @@ pub fn element(ty: &Type, errors: &mut Errors) {
 
 fn attributes(field: &Field, errors: &mut Errors) {
     let name = wrapper(&field.ty).unwrap_or_default().0;
-    let is_edge = EDGES.contains(&name.as_str()) || name == "Rows";
     let is_value = element_type(&name).is_some() || matches!(bare(&field.ty), Type::Array(_));
     match &field.outer.attribute {
-        Some(attribute) if attribute.path().is_ident("state") && is_edge => {
+        Some(attribute) if attribute.path().is_ident("state") && is_edge(field) => {
             errors.at(attribute.path(), "this field is an edge: use `#[edge(..)]`");
         }
         Some(attribute) if attribute.path().is_ident("edge") && (is_value || name == "usize" || name == "State") => {
@@ -116,9 +128,8 @@ fn attributes(field: &Field, errors: &mut Errors) {
         _ => {}
     }
     let stored = field.stored.as_ref().and_then(single_ident);
-    if let Some(stored) =
-        stored.filter(|stored| element_type(&stored.to_string()).is_some_and(|it| !["U8", "U16", "U32"].contains(&it)))
-    {
+    let is_unfit = |name: &str| is_known_type(name) && !["u8", "u16", "u32"].contains(&name);
+    if let Some(stored) = stored.filter(|stored| is_unfit(&stored.to_string())) {
         errors.at(stored, format!("a count cannot be stored as `{stored}`: use `u8`, `u16` or `u32`"));
     }
     placement(&field.outer, errors);

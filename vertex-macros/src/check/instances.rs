@@ -63,6 +63,9 @@ pub fn list(declaration: &Declaration, parameters: &[Parameter], errors: &mut Er
     for (except, _) in options.except.iter().zip(used).filter(|(_, used)| !used) {
         errors.at(&except.keyword, "this excludes no instance: correct it, or remove it");
     }
+    if let (Some(except), []) = (options.except.last(), &instances[..]) {
+        errors.at(&except.keyword, "this leaves no instance: exclude fewer");
+    }
     instances
 }
 
@@ -98,8 +101,9 @@ fn arguments(product: &Product, declaration: &Declaration, parameters: &[Paramet
     }
     if wanted != given {
         let names = parameters.iter().map(|parameter| parameter.ident.to_string()).collect::<Vec<_>>().join(", ");
+        let s = if wanted == 1 { "" } else { "s" };
         let message = format!(
-            "`{ident}<{names}>` takes {wanted} and this gives {given}: write one argument, or one `[list]`, for each parameter"
+            "`{ident}<{names}>` takes {wanted} argument{s}, not {given}: write one, or one `[list]`, for each parameter"
         );
         return errors.at(&product.keyword, message);
     }
@@ -130,5 +134,5 @@ fn argument(argument: &GenericArgument, parameter: &Parameter, errors: &mut Erro
         (ParameterKind::Integer, _) => "an integer".to_owned(),
         (ParameterKind::Enum(ty), _) => format!("a variant of `{}`", as_written(ty)),
     };
-    errors.at(argument, format!("`{}` is {wanted}, not `{}`", parameter.ident, as_written(argument)));
+    errors.at(argument, format!("`{}` takes {wanted}, not `{}`", parameter.ident, as_written(argument)));
 }

@@ -8,6 +8,7 @@ mod levels;
 mod name;
 
 pub use compute::compute;
+pub use field::is_known_type;
 pub use name::is_qualified_name;
 
 use syn::{GenericParam, WherePredicate};

@@ -101,10 +101,11 @@ pub fn expand(vertex: &Vertex<'_>) -> TokenStream {
 pub fn stub(vertex: &Vertex<'_>, poison: &TokenStream) -> TokenStream {
     let (syn::ItemStruct { vis, ident, .. }, arguments) = (&vertex.declaration.item, &vertex.arguments);
     let (impl_generics, _, where_clause) = vertex.generics.split_for_impl();
+    let unknown = vertex.unknown_type(poison);
     quote! {
         impl #impl_generics #ident<#arguments> #where_clause {
             #[doc(hidden)]
-            #vis fn binding() -> #poison { #poison }
+            #vis fn binding() -> #unknown { #poison }
         }
     }
 }

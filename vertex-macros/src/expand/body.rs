@@ -32,7 +32,9 @@ pub fn implementation(mut block: ItemImpl, options: &Options, errors: &mut Error
     let (parameters, source) = (parameters(&block.generics), embed(&block.brace_token, runtime));
     lower_generics(&mut block.generics);
     let compute = check::compute(&block, options.helpers, errors);
-    let entry = (!options.helpers).then(|| entry(&block, compute, errors.poison(), runtime));
+    let has_compute = |item: &ImplItem| matches!(item, ImplItem::Fn(method) if method.sig.ident == "compute");
+    let entry = (!options.helpers || block.items.iter().any(has_compute))
+        .then(|| entry(&block, compute, errors.poison(), runtime));
 
     // Constants stay on the type without the hidden parameter, so that they can still size an array.
     let (constants, methods): (Vec<_>, Vec<_>) =

@@ -8,7 +8,7 @@ use super::{source::location, structure::Vertex};
 use crate::{
     ast::{Analysis, Constraint, Field, LevelSetting, NameArgument, Parameter, ParameterKind, Placement},
     rewrite::{lower_uses, replace_free_names},
-    spelling::{as_written, doc_comment, mentions, pascal_case},
+    spelling::{as_written, doc_comment, pascal_case},
 };
 
 pub struct Describer<'a>(pub &'a Vertex<'a>);
@@ -137,9 +137,7 @@ impl Describer<'_> {
     }
 
     fn is_generic(&self, field: &Field) -> bool {
-        let is_parameter =
-            |ident: &syn::Ident| ident == "Self" || self.0.parameters.iter().any(|it| it.ident == *ident);
-        mentions(self.written(field, false), &is_parameter)
+        self.0.is_generic(self.written(field, false))
     }
 
     /// Statements that fail the build, each at the tokens to blame.
@@ -148,20 +146,22 @@ impl Describer<'_> {
             return TokenStream::new();
         };
         let blamed = if field.rows.attribute.is_some() && field.outer.attribute.is_some() {
-            field.ident.span()
+            field.ident.to_token_stream()
         } else {
-            attribute.path().span()
+            attribute.meta.to_token_stream()
         };
-        let alignment = |placement: &Placement, check| placement.align.as_ref().map(|align| (align.span(), check));
+        let alignment =
+            |placement: &Placement, check| placement.align.as_ref().map(|align| (align.to_token_stream(), check));
         let checks = [
             Some((blamed, quote!(form_mistake))),
             alignment(&field.outer, quote!(outer_alignment_mistake)),
             alignment(&field.rows, quote!(row_alignment_mistake)),
         ];
         let written = self.written(field, false);
-        let checks = checks.into_iter().flatten().map(|(span, check)| {
-            let fail = quote_spanned!(span=> ::core::panic!("{}", __mistake));
-            let mistake = quote_spanned!(span=> __mistake);
+        let checks = checks.into_iter().flatten().map(|(blamed, check)| {
+            let (first, last) = (blamed.span(), blamed.into_iter().last().span());
+            let (path, mistake) = (quote_spanned!(first=> ::core::panic!), quote_spanned!(first=> __mistake));
+            let fail = quote_spanned!(last=> #path("{}", #mistake));
             quote!(if let ::core::option::Option::Some(#mistake) = (#written).#check() { #fail })
         });
         checks.collect()

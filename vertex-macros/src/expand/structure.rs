@@ -7,8 +7,9 @@ use syn::{Fields, GenericArgument, GenericParam, Generics, Type, spanned::Spanne
 use super::{binding, descriptor::Describer, source};
 use crate::{
     ast::{Analysis, Declaration, Field, LAYOUTS, Parameter, ParameterKind, Runtime, parameters},
+    check::is_known_type,
     rewrite::{add_mode_parameter, lower_generics, lower_uses, mode_ident},
-    spelling::single_ident,
+    spelling::{mentions, single_ident},
 };
 
 /// What every part of a struct's expansion needs.
@@ -26,10 +27,34 @@ impl Vertex<'_> {
     /// `<Type as Field>`, at the user's tokens.
     pub fn as_field(&self, field: &Field) -> TokenStream {
         let (runtime, ty) = (self.runtime, &field.ty);
-        match &field.stored {
-            Some(stored) => quote_spanned!(ty.span()=> <#runtime::Count<#stored, #ty> as #runtime::Field>),
-            None => quote_spanned!(ty.span()=> <#ty as #runtime::Field>),
+        let mut whole = match &field.stored {
+            Some(stored) => quote_spanned!(ty.span()=> #runtime::Count<#stored, #ty>),
+            None => ty.to_token_stream(),
+        };
+        if mentions(whole.clone(), &|word| !is_known_type(&word.to_string())) {
+            whole = self.vetted(whole, quote!(is_field));
         }
+        quote_spanned!(ty.span()=> <#whole as #runtime::Field>)
+    }
+
+    /// Whether `tokens` can differ between instantiations.
+    pub fn is_generic(&self, tokens: TokenStream) -> bool {
+        mentions(tokens, &|ident| ident == "Self" || self.parameters.iter().any(|it| it.ident == *ident))
+    }
+
+    /// A type about whose uses the compiler will say nothing.
+    pub fn unknown_type(&self, poison: &TokenStream) -> TokenStream {
+        let runtime = self.runtime;
+        quote!(#runtime::Vetted<{ #poison }, ()>)
+    }
+
+    /// `ty`, in such a way that failing `check` is one error, and not one at each use.
+    fn vetted(&self, ty: TokenStream, check: TokenStream) -> TokenStream {
+        let runtime = self.runtime;
+        if self.is_generic(ty.clone()) {
+            return ty;
+        }
+        quote!(#runtime::Vetted<{ #runtime::#check::<#ty>() }, #ty>)
     }
 
     /// The field's position, which only the compiler knows once `cfg` has had its say.
@@ -43,7 +68,7 @@ impl Vertex<'_> {
         let runtime = self.runtime;
         match single_ident(layout).filter(|ident| LAYOUTS.iter().any(|known| ident == known)) {
             Some(ident) => quote!(#runtime::layout::#ident),
-            None => layout.to_token_stream(),
+            None => self.vetted(layout.to_token_stream(), quote!(is_layout)),
         }
     }
 
@@ -63,10 +88,10 @@ impl Vertex<'_> {
         let fields = self.declaration.fields.iter().map(|field| {
             let Field { attributes, visibility, ident, .. } = field;
             let (as_field, arguments) = (self.as_field(field), self.view_arguments(field));
-            let ty = poison
-                .filter(|_| field.broken)
-                .cloned()
-                .unwrap_or(quote_spanned!(field.ty.span()=> #as_field::View<#arguments>));
+            let ty = match poison.filter(|_| field.broken) {
+                Some(poison) => self.unknown_type(poison),
+                None => quote_spanned!(field.ty.span()=> #as_field::View<#arguments>),
+            };
             quote!(#(#attributes)* #visibility #ident: #ty)
         });
         let used = generics.params.iter().filter_map(|parameter| match parameter {
@@ -88,8 +113,7 @@ impl Vertex<'_> {
         let Self { runtime, arguments, .. } = self;
         let (ident, mode) = (&self.declaration.item.ident, mode_ident());
         let (impl_generics, _, where_clause) = self.generics.split_for_impl();
-        let mut with_mode = self.generics.clone();
-        add_mode_parameter(&mut with_mode, runtime, false);
+        let with_mode = self.with_mode();
         let with_mode = with_mode.split_for_impl().0;
         quote! {
             #[automatically_derived]
@@ -113,6 +137,25 @@ impl Vertex<'_> {
                 }
             }
         }
+    }
+
+    /// Lets a body name fields that the struct could not be given.
+    fn with_any_field(&self, poison: &TokenStream) -> TokenStream {
+        let (ident, arguments, mode) = (&self.declaration.item.ident, &self.arguments, mode_ident());
+        let (generics, unknown) = (self.with_mode(), self.unknown_type(poison));
+        let (impl_generics, _, where_clause) = generics.split_for_impl();
+        quote! {
+            impl #impl_generics ::core::ops::Deref for #ident<#arguments #mode> #where_clause {
+                type Target = #unknown;
+                fn deref(&self) -> &Self::Target { #poison }
+            }
+        }
+    }
+
+    fn with_mode(&self) -> Generics {
+        let mut generics = self.generics.clone();
+        add_mode_parameter(&mut generics, self.runtime, false);
+        generics
     }
 
     fn decode(&self) -> TokenStream {
@@ -153,7 +196,7 @@ impl Vertex<'_> {
         let arguments = self.parameters.iter().zip(instance).map(|(parameter, argument)| match (&parameter.kind, argument) {
             (ParameterKind::Enum(of), GenericArgument::Type(variant)) => {
                 let variant = single_ident(variant).map_or(variant.to_token_stream(), |variant| quote!(<#of>::#variant));
-                quote_spanned!(argument.span()=> { #runtime::discriminant::<#of>(#variant, #variant as ::core::primitive::u32) })
+                quote_spanned!(argument.span()=> { #runtime::discriminant::<#of>(&#variant, #variant as ::core::primitive::u32) })
             }
             (ParameterKind::Bool | ParameterKind::Integer, GenericArgument::Type(constant)) => quote!({ #constant }),
             _ => argument.to_token_stream(),
@@ -206,7 +249,8 @@ pub fn expand(declaration: &Declaration, analysis: &Analysis, poison: Option<Tok
     let assertions = describer.shared_assertions();
     if let Some(poison) = poison {
         let (declared, binding) = (vertex.declared(&poison, &poison), binding::stub(&vertex, &poison));
-        return quote!(#definition #declared #binding #assertions);
+        let unnamed = matches!(declaration.item.fields, Fields::Unnamed(_)).then(|| vertex.with_any_field(&poison));
+        return quote!(#definition #declared #binding #assertions #unnamed);
     }
 
     let positions = declaration.fields.iter().map(|field| {

@@ -1,12 +1,13 @@
 //! `#[edge(..)]`, `#[state(..)]` and `#[rows(..)]`.
 
+use quote::ToTokens;
 use syn::{Attribute, Fields, ItemStruct, Meta};
 
-use super::list::{each_option, flag, levels, value};
+use super::list::{each_option, flag, levels, text, value};
 use crate::{
     ast::{Field, Placement},
     errors::Errors,
-    spelling::closest,
+    spelling::{closest, mentions},
 };
 
 const OURS: [&str; 3] = ["edge", "state", "rows"];
@@ -38,6 +39,9 @@ fn one_field(parsed: &syn::Field, errors: &mut Errors) -> Option<Field> {
             read_attribute(attribute, &name, &mut field, errors);
         } else if name == "vertex" {
             errors.at(attribute.path(), "a field takes `#[edge(..)]`, `#[state(..)]` or `#[rows(..)]`");
+        } else if name == "cfg_attr" && mentions(attribute.to_token_stream(), &|word| OURS.iter().any(|it| word == it))
+        {
+            errors.at(attribute.path(), "`cfg_attr` cannot hold a field's options: declare it once under each `cfg`");
         } else if let Some(near) = closest(&name, OURS).filter(|_| name != "stable") {
             errors.at(attribute.path(), format!("a field has no attribute `{name}`: did you mean `{near}`?"));
         } else {
@@ -71,7 +75,7 @@ fn read_attribute(attribute: &Attribute, name: &str, field: &mut Field, errors: 
             "align" => placement.align = Some(value(key, input)?),
             "interleaved" => placement.interleaved = Some(flag(key, input)?),
             "len" => placement.len = Some(value(key, input)?),
-            "name" => field.name = Some(value(key, input)?),
+            "name" => field.name = Some(text(key, input)?),
             "stored" => field.stored = Some(value(key, input)?),
             _ => field.levels.extend(levels(key, input)?),
         }

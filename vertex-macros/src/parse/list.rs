@@ -2,14 +2,18 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{
-    Error, Expr, Ident, Result, Token,
+    Error, Expr, Ident, Lit, LitStr, Result, Token,
     ext::IdentExt,
     parenthesized,
     parse::{Parse, ParseStream, Parser},
     punctuated::Punctuated,
 };
 
-use crate::{ast::LevelSetting, errors::Errors, spelling::remedy};
+use crate::{
+    ast::LevelSetting,
+    errors::Errors,
+    spelling::{literal, remedy},
+};
 
 /// The options that may be given more than once, and add up.
 const LISTS: &[&str] = &["instances", "except", "requires", "constraints", "allow", "warn", "deny"];
@@ -59,10 +63,19 @@ pub fn each_option(
 
 /// `= value`.
 pub fn value<T: Parse>(key: &Ident, input: ParseStream<'_>) -> Result<T> {
-    if input.parse::<Option<Token![=]>>()?.is_none() || input.is_empty() {
+    if input.parse::<Option<Token![=]>>()?.is_none() || input.is_empty() || input.peek(Token![,]) {
         return Err(Error::new_spanned(key, format!("`{key}` needs a value: write `{key} = ..`")));
     }
     input.parse()
+}
+
+/// `= "text"`.
+pub fn text(key: &Ident, input: ParseStream<'_>) -> Result<LitStr> {
+    let given: Expr = value(key, input)?;
+    match literal(&given) {
+        Some(Lit::Str(text)) => Ok(text.clone()),
+        _ => Err(Error::new_spanned(given, format!("`{key}` is a string: write `{key} = \"..\"`"))),
+    }
 }
 
 /// `= condition`, or nothing for true.

@@ -6,7 +6,7 @@ use syn::{
     parse::{Parse, ParseStream},
 };
 
-use super::list::{each_option, flag, items, levels, value};
+use super::list::{each_option, flag, items, levels, text, value};
 use crate::{
     ast::{Constraint, Options, Product, Runtime},
     errors::Errors,
@@ -48,7 +48,7 @@ pub fn options(tokens: TokenStream, place: Place, errors: &mut Errors) -> Option
     each_option(tokens, attribute, known, errors, |key, input| {
         let product = || Ok::<_, Error>(Product { keyword: key.clone(), choices: items(key, input, choices)? });
         match key.to_string().as_str() {
-            "name" => options.name = Some(value(key, input)?),
+            "name" => options.name = Some(text(key, input)?),
             "instances" => options.instances.push(product()?),
             "except" => options.except.push(product()?),
             "requires" => options.requires.extend(items(key, input, Expr::parse)?),
@@ -83,6 +83,9 @@ fn constraint(input: ParseStream<'_>) -> Result<Constraint> {
         let side = || {
             let (separation, inside): (Ident, _);
             separation = input.parse()?;
+            if !input.peek(syn::token::Paren) {
+                return Err(Error::new_spanned(separation, ""));
+            }
             parenthesized!(inside in input);
             // Poplar writes `*a` and `**a`.
             while inside.parse::<Option<Token![*]>>()?.is_some() {}

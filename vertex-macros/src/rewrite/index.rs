@@ -6,13 +6,13 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::{
-    Arm, BinOp, Block, Expr, ExprIndex, FnArg, Ident, PatIdent, Signature, Type, UnOp,
+    Arm, BinOp, Block, Expr, ExprIndex, FnArg, Ident, Pat, PatIdent, Signature, Type, UnOp,
     spanned::Spanned,
     visit_mut::{self, VisitMut},
 };
 
 use super::{
-    locals::{Local, depth_of_type, depth_of_value, whole_binding},
+    locals::{Local, depth_of_value, depths},
     macros::within_one_function,
 };
 use crate::spelling::mentions;
@@ -23,13 +23,36 @@ const READ_ONLY: &[&str] = &[
     "powf", "powi", "sqrt", "widen",
 ];
 
+/// Methods that are known to change their receiver, beside those whose names have `_mut`, `_assign` or `sort`.
+const CHANGING: &[&str] = &[
+    "clear",
+    "copy_from_slice",
+    "copy_within",
+    "extend",
+    "extend_from_slice",
+    "fill",
+    "insert",
+    "pop",
+    "push",
+    "push_str",
+    "remove",
+    "retain",
+    "reverse",
+    "swap",
+    "truncate",
+];
+
+fn is_changing(method: &str) -> bool {
+    CHANGING.contains(&method) || method.ends_with("_mut") || method.ends_with("_assign") || method.starts_with("sort")
+}
+
 /// Returns whether anything changed.
 pub fn rewrite(signature: &mut Signature, body: &mut Block) -> bool {
     let mut indexing = Indexing { locals: Vec::new(), closure_depth: 0, changed: false };
     for input in &mut signature.inputs {
         if let FnArg::Typed(typed) = input {
             indexing.visit_pat_mut(&mut typed.pat);
-            indexing.note_depth(whole_binding(&typed.pat).map(|(ident, _)| ident), depth_of_type(&typed.ty));
+            indexing.note(depths(&Pat::Type(typed.clone()), None));
         }
     }
     indexing.visit_block_mut(body);
@@ -89,9 +112,11 @@ impl Indexing {
         self.locals.iter().rev().find(|local| path.path.is_ident(&local.ident))
     }
 
-    fn note_depth(&mut self, ident: Option<&Ident>, depth: usize) {
-        if let Some(local) = self.locals.last_mut().filter(|local| Some(&local.ident) == ident) {
-            local.native_depth = depth;
+    fn note(&mut self, depths: Vec<(Ident, usize)>) {
+        for (ident, depth) in depths {
+            if let Some(local) = self.locals.iter_mut().rfind(|local| local.ident == ident) {
+                local.native_depth = depth;
+            }
         }
     }
 
@@ -121,7 +146,8 @@ impl Indexing {
                 self.visit_expr_mut(&mut index.index);
             }
             Expr::Index(index) => {
-                let (start, end) = (generated(index.expr.span()), generated(index.bracket_token.span.join()));
+                // With the macro's own span, an operation on it would be located at the attribute.
+                let (start, end) = (index.expr.span(), index.bracket_token.span.join());
                 let call = Box::new(Expr::Verbatim(self.reference(index, usage)));
                 let place = Expr::Unary(syn::ExprUnary {
                     attrs: Vec::new(),
@@ -170,6 +196,7 @@ impl Indexing {
 
     /// Rewrites `left = right`, or `left += right`, given the operator. As in Rust, `right` is evaluated first.
     fn assignment(&mut self, left: &mut Expr, operator: Option<&BinOp>, right: &mut Expr) -> Option<Expr> {
+        let value = Ident::new("__value", right.span());
         self.visit_expr_mut(right);
         let Expr::Index(index) = unwrapped(left) else {
             self.destination(left);
@@ -179,7 +206,7 @@ impl Indexing {
             self.destination(left);
             return None;
         }
-        let (span, value) = (generated(index.expr.span()), Ident::new("__value", right.span()));
+        let span = generated(index.expr.span());
         let store = match operator {
             None => self.call(index, Use::Write, "__assign", Some(value.to_token_stream())),
             Some(operator) => {
@@ -231,14 +258,12 @@ impl VisitMut for Indexing {
     }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
-        let of_value = local.init.as_ref().map_or(0, |init| depth_of_value(&init.expr));
+        let depths = depths(&local.pat, local.init.as_ref().map(|init| &*init.expr));
         if let Some(init) = &mut local.init {
             self.visit_local_init_mut(init);
         }
         self.visit_pat_mut(&mut local.pat);
-        if let Some((ident, ty)) = whole_binding(&local.pat) {
-            self.note_depth(Some(ident), ty.map_or(of_value, depth_of_type));
-        }
+        self.note(depths);
     }
 
     fn visit_block_mut(&mut self, block: &mut Block) {
@@ -268,14 +293,20 @@ impl Indexing {
     fn other(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Index(_) | Expr::Field(_) => self.place(expr, Use::Read, false),
-            Expr::Reference(reference) if reference.mutability.is_some() => {
-                self.place(&mut reference.expr, Use::Write, false)
+            Expr::Reference(reference) => {
+                if matches!(*reference.expr, Expr::Index(_)) {
+                    reference.and_token.span = generated(reference.and_token.span);
+                }
+                let usage = if reference.mutability.is_some() { Use::Write } else { Use::Read };
+                self.place(&mut reference.expr, usage, false);
             }
             Expr::MethodCall(call) => {
+                let method = call.method.to_string();
                 let root = root(&call.receiver);
-                let may_change = !READ_ONLY.iter().any(|name| call.method == name)
+                let may_change = !READ_ONLY.contains(&method.as_str())
                     && !mentions(call.args.to_token_stream(), &|ident| Some(ident) == root);
-                self.place(&mut call.receiver, Use::Receiver { may_change }, true);
+                let usage = if is_changing(&method) { Use::Write } else { Use::Receiver { may_change } };
+                self.place(&mut call.receiver, usage, true);
                 call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
             }
             Expr::Closure(_) => {

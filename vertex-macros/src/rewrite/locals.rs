@@ -14,16 +14,22 @@ pub struct Local {
     pub closure_depth: usize,
 }
 
-/// The name that `pattern` binds to the whole value, and the type that it gives it.
-pub fn whole_binding(pattern: &Pat) -> Option<(&Ident, Option<&Type>)> {
-    match pattern {
-        Pat::Ident(binding) => Some((&binding.ident, None)),
-        Pat::Type(typed) => Some((whole_binding(&typed.pat)?.0, Some(&typed.ty))),
-        _ => None,
+/// The `native_depth` of those names in `pattern` of which its type, or else `value`, says something.
+pub fn depths(pattern: &Pat, value: Option<&Expr>) -> Vec<(Ident, usize)> {
+    match (pattern, value) {
+        (Pat::Ident(binding), Some(value)) => vec![(binding.ident.clone(), depth_of_value(value))],
+        (Pat::Type(typed), _) => match &*typed.pat {
+            Pat::Ident(binding) => vec![(binding.ident.clone(), depth_of_type(&typed.ty))],
+            untyped => depths(untyped, value),
+        },
+        (Pat::Tuple(parts), Some(Expr::Tuple(values))) if parts.elems.len() == values.elems.len() => {
+            parts.elems.iter().zip(&values.elems).flat_map(|(part, value)| depths(part, Some(value))).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
-pub fn depth_of_type(ty: &Type) -> usize {
+fn depth_of_type(ty: &Type) -> usize {
     match (bare(ty), last_segment(ty)) {
         (Type::Array(array), _) => 1 + depth_of_type(&array.elem),
         (Type::Slice(slice), _) => 1 + depth_of_type(&slice.elem),

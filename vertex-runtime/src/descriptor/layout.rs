@@ -5,6 +5,7 @@ use super::LayoutKind;
 /// How vertex state records where an edge is.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a layout",
+    label = "not a layout",
     note = "use `Span`, `ShortSpan`, `OnePtr`, `CompactPtr`, `ScaledPtr32`, `ScaledPtr64` or `ScaledPtr128`"
 )]
 pub trait Layout: Copy {
@@ -22,6 +23,7 @@ pub trait Layout: Copy {
 )]
 pub trait StoresLength {}
 
+#[diagnostic::do_not_recommend]
 impl StoresLength for Span {}
 
 macro_rules! layouts {
@@ -30,6 +32,7 @@ macro_rules! layouts {
         #[derive(Clone, Copy, Debug)]
         pub struct $name;
 
+        #[diagnostic::do_not_recommend]
         impl Layout for $name {
             const KIND: LayoutKind = LayoutKind::$name;
             type Seen = $seen;

@@ -14,7 +14,7 @@ use crate::{
     message = "a vertex cannot have a field of type `{Self}`",
     label = "not a field type",
     note = "a field is an edge (`Input<T>`, `Output<[T]>`, `Rows<InOut<[T]>>`) or state (`T`, `[T; N]`, `usize`, `State<T>`)",
-    note = "`T` is `bool`, an integer of 8 to 64 bits, `f32`, `Half` or `Quarter`"
+    note = "`T` is `bool`, an integer of 8 to 64 bits, `f32`, `Half` or `Quarter`; a struct is viewed with `.cast()`"
 )]
 pub trait Field {
     /// Its elements as they are stored, what the body may do with them, and where they are.
@@ -110,6 +110,7 @@ pub struct Count<S, Declared = usize>(PhantomData<(S, Declared)>);
 
 macro_rules! counts {
     ($([$($generics:tt)*] $count:ty as $stored:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Field for $count {
             const KIND: (ElementType, Role, Form) = (<$stored as CountStorage>::TYPE, Role::Constant, Form::Value);
             type View<L: Layout, R: Layout, M: Execution> = usize;

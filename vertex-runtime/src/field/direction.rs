@@ -32,6 +32,7 @@ impl<const KEEPS: bool> Direction for Write<KEEPS> {
     const ROLE: Role = if KEEPS { Role::InOut } else { Role::Output };
 }
 
+#[diagnostic::do_not_recommend]
 impl<const KEEPS: bool> Writable for Write<KEEPS> {}
 
 /// The direction of [`State`](super::State).
@@ -42,4 +43,5 @@ impl Direction for Own {
     const ROLE: Role = Role::State;
 }
 
+#[diagnostic::do_not_recommend]
 impl Writable for Own {}

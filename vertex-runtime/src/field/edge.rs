@@ -109,7 +109,7 @@ impl<T: Plain, D, L, M: Execution> Edge<[T], D, L, M> {
     /// Stores an element or lanes.
     #[inline(always)]
     #[track_caller]
-    pub fn set<I: Assignable<Self>>(&self, at: I, value: I::Value) {
+    pub fn set<I: Assignable<Self, Direction: Writable>>(&self, at: I, value: I::Value) {
         at.store(self, value, Location::caller());
     }
 

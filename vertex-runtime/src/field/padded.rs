@@ -35,6 +35,7 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Padded<T, FRO
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padded<T, FROM, TO, M>> for usize {
     type Value = T;
 
@@ -44,6 +45,7 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padd
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padded<T, FROM, TO, M>> for LaneIndex<M> {
     type Value = Lanes<T, M>;
 

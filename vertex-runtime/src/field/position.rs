@@ -12,6 +12,7 @@ use crate::{
 /// An index that reads from the view `V`.
 #[diagnostic::on_unimplemented(
     message = "this field cannot be indexed with `{Self}`",
+    label = "not an index of this field",
     note = "a vector takes a `usize`, a lane index or a range, and rows take a `usize`",
     note = "an edge of one value has `get()` and `set(value)`"
 )]
@@ -26,15 +27,22 @@ pub trait Position<V>: Sized {
 /// An index that writes to the view `V`.
 #[diagnostic::on_unimplemented(
     message = "this field cannot be assigned at `{Self}`",
+    label = "not one element, or one for each lane",
     note = "assign an element, at a `usize`, or lanes, at a lane index"
 )]
 pub trait Assignable<V>: Position<V> + Copy {
+    /// The view's direction, which must be [`Writable`].
+    type Direction;
+
     #[doc(hidden)]
-    fn store(self, view: &V, value: Self::Value, site: Site);
+    fn store(self, view: &V, value: Self::Value, site: Site)
+    where
+        Self::Direction: Writable;
 }
 
 macro_rules! positions {
     ($($index:ty, $bound:ident => $value:ty, $load:ident, $store:ident;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<T: $bound, D, L, M: Execution> Position<Edge<[T], D, L, M>> for $index {
             type Value = $value;
 
@@ -44,7 +52,10 @@ macro_rules! positions {
             }
         }
 
-        impl<T: $bound, D: Writable, L, M: Execution> Assignable<Edge<[T], D, L, M>> for $index {
+        #[diagnostic::do_not_recommend]
+        impl<T: $bound, D, L, M: Execution> Assignable<Edge<[T], D, L, M>> for $index {
+            type Direction = D;
+
             #[inline(always)]
             fn store(self, edge: &Edge<[T], D, L, M>, value: $value, site: Site) {
                 edge.view.$store(self, value, site);
@@ -61,6 +72,7 @@ positions! {
 
 macro_rules! ranges {
     ($($range:ident => $layout:ty, |$edge:ident, $at:ident| $view:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<T: Plain, D, L, M: Execution> Position<Edge<[T], D, L, M>> for $range<usize> {
             type Value = Edge<[T], D, $layout, M>;
 

@@ -56,7 +56,7 @@ impl<E, L, M: Execution> Rows<E, L, M> {
     /// Stores the value of one edge.
     #[inline(always)]
     #[track_caller]
-    pub fn set<I: Assignable<Self>>(&self, row: I, value: I::Value) {
+    pub fn set<I: Assignable<Self, Direction: Writable>>(&self, row: I, value: I::Value) {
         row.store(self, value, Location::caller());
     }
 
@@ -94,6 +94,7 @@ impl<E, L, M: Execution> Rows<E, L, M> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Element, D, R, L, M: Execution> Position<Rows<Edge<[T], D, R, M>, L, M>> for usize {
     type Value = Edge<[T], D, R, M>;
 
@@ -104,6 +105,7 @@ impl<T: Element, D, R, L, M: Execution> Position<Rows<Edge<[T], D, R, M>, L, M>>
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Element, D, R, L, M: Execution> Position<Rows<Edge<T, D, R, M>, L, M>> for usize {
     type Value = T;
 
@@ -113,7 +115,10 @@ impl<T: Element, D, R, L, M: Execution> Position<Rows<Edge<T, D, R, M>, L, M>> f
     }
 }
 
-impl<T: Element, D: Writable, R, L, M: Execution> Assignable<Rows<Edge<T, D, R, M>, L, M>> for usize {
+#[diagnostic::do_not_recommend]
+impl<T: Element, D, R, L, M: Execution> Assignable<Rows<Edge<T, D, R, M>, L, M>> for usize {
+    type Direction = D;
+
     #[inline(always)]
     fn store(self, rows: &Rows<Edge<T, D, R, M>, L, M>, value: T, site: Site) {
         rows.view(self, site).write(0, value, site);

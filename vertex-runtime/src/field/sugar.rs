@@ -8,7 +8,7 @@ use std::{
     panic::Location,
 };
 
-use super::{Assignable, Edge, Padded, Position, Rows};
+use super::{Assignable, Edge, Padded, Position, Rows, direction::Writable};
 
 /// A value that has been loaded, which `*` turns into a place as it does a reference.
 pub struct Loaded<T>(T);
@@ -22,6 +22,17 @@ impl<T> Deref for Loaded<T> {
     }
 }
 
+/// What indexing gives that still refers to tile memory, and is not a copy.
+#[diagnostic::on_unimplemented(
+    message = "an element of an edge cannot be borrowed mutably, or changed in part",
+    label = "this is a copy of the `{Self}` in tile memory",
+    note = "read it into a local, change that, and assign the whole element"
+)]
+pub trait InPlace {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, D, L, M> InPlace for Edge<T, D, L, M> {}
+
 pub trait IndexView: Sized {
     #[inline(always)]
     #[track_caller]
@@ -31,7 +42,10 @@ pub trait IndexView: Sized {
 
     #[inline(always)]
     #[track_caller]
-    fn __index_mut<I: Position<Self>>(&self, at: I) -> Loaded<I::Value> {
+    fn __index_mut<I: Position<Self>>(&self, at: I) -> Loaded<I::Value>
+    where
+        I::Value: InPlace,
+    {
         self.__index(at)
     }
 
@@ -43,13 +57,13 @@ pub trait IndexView: Sized {
 
     #[inline(always)]
     #[track_caller]
-    fn __assign<I: Assignable<Self>>(&self, at: I, value: I::Value) {
+    fn __assign<I: Assignable<Self, Direction: Writable>>(&self, at: I, value: I::Value) {
         at.store(self, value, Location::caller());
     }
 
     #[inline(always)]
     #[track_caller]
-    fn __update<I: Assignable<Self>>(&self, at: I, update: impl FnOnce(&mut I::Value)) {
+    fn __update<I: Assignable<Self, Direction: Writable>>(&self, at: I, update: impl FnOnce(&mut I::Value)) {
         let mut value = at.load(self, Location::caller());
         update(&mut value);
         at.store(self, value, Location::caller());

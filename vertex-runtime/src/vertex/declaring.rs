@@ -4,9 +4,9 @@ use super::{Supervisor, Team};
 use crate::{
     descriptor::{
         Descriptor, Enumeration, FieldDescriptor, Form, Formula, LayoutKind, Placement, Role, TemplateArgument,
-        VertexKind,
+        VertexKind, layout::Layout,
     },
-    field::{Execution, Frame},
+    field::{Execution, Field, Frame},
     finding::{Levels, Location},
     numbers::{ElementType, registers::Turn},
 };
@@ -197,8 +197,27 @@ const fn alignment_mistake(level: Placement, natural: usize, below_natural: &'st
     })
 }
 
+/// `T`, unless `CHECK` has an error. Then this is an error too, and the compiler says no more about its uses.
+pub type Vetted<const CHECK: usize, T> = <[(); CHECK] as Vet>::Passed<T>;
+
+pub trait Vet {
+    type Passed<T>;
+}
+
+impl Vet for [(); 0] {
+    type Passed<T> = T;
+}
+
+pub const fn is_field<T: Field>() -> usize {
+    0
+}
+
+pub const fn is_layout<T: Layout>() -> usize {
+    0
+}
+
 /// Gives back `discriminant`, once the compiler has seen that the variant is of the right enum.
-pub const fn discriminant<E: Copy>(_variant: E, discriminant: u32) -> u32 {
+pub const fn discriminant<E>(_variant: &E, discriminant: u32) -> u32 {
     discriminant
 }
 
