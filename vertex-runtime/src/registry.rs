@@ -27,7 +27,7 @@ pub enum LookupError {
     #[error("no vertex is named `{name}`{}", listed("; did you mean:", .near))]
     Unknown { name: String, near: Vec<String> },
     /// The family exists, but not with these arguments.
-    #[error("`{name}` is not instantiated{}", listed("; these are:", .instances))]
+    #[error("`{name}` is not an instantiation{}", listed("; these are:", .instances))]
     NotInstantiated { name: String, instances: Vec<String> },
     /// The name is in more than one namespace.
     #[error("`{name}` is ambiguous{}", listed("; write one of:", .candidates))]
@@ -91,11 +91,12 @@ pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
     static BY_SYMBOL: LazyLock<Index> = LazyLock::new(|| index_by(|instance| instance.descriptor().symbol()));
 
     let (path, family, arguments) = split(name);
+    let arguments = arguments.into_iter().flat_map(|list| list.split(','));
     let in_namespace = |instance: &&'static Instance| {
         let outer = instance.descriptor().family.strip_suffix(&path);
         outer.is_some_and(|outer| outer.is_empty() || outer.ends_with("::"))
     };
-    let named = BY_KEY.get(&key(family, arguments.split(','))).into_iter().flatten().copied();
+    let named = BY_KEY.get(&key(family, arguments)).into_iter().flatten().copied();
     let mut found: Vec<_> = named.filter(in_namespace).collect();
     if found.iter().any(|instance| instance.descriptor().family == path) {
         found.retain(|instance| instance.descriptor().family == path);
@@ -111,12 +112,13 @@ pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
     }
 }
 
-/// The qualified family without spaces, its last part, and what is between the angle brackets.
-fn split(name: &str) -> (String, &str, &str) {
-    let (path, arguments) = name.split_once('<').unwrap_or((name, ""));
+/// The qualified family without spaces, its last part, and what is between the angle brackets, if they hold anything.
+fn split(name: &str) -> (String, &str, Option<&str>) {
+    let (path, rest) = name.split_once('<').unwrap_or((name, ">"));
     let path = path.trim().trim_matches(':');
-    let arguments = arguments.trim_end();
-    (path.split_whitespace().collect(), last_part(path), arguments.strip_suffix('>').unwrap_or(arguments))
+    // Brackets that are not closed hold an argument that nothing has.
+    let arguments = rest.trim_end().strip_suffix('>').unwrap_or("<");
+    (path.split_whitespace().collect(), last_part(path), Some(arguments).filter(|list| !list.trim().is_empty()))
 }
 
 fn last_part(path: &str) -> &str {
@@ -130,10 +132,8 @@ fn key<S: AsRef<str>>(family: &str, arguments: impl Iterator<Item = S>) -> Strin
         let text = last_part(argument.as_ref());
         let is_spelling = |spelling: &&str| spelling.split(' ').eq(text.split_whitespace());
         let element = ElementType::ALL.into_iter().find(|element| element.spellings().iter().any(is_spelling));
-        if !text.is_empty() {
-            key.push(',');
-            key.extend(fold_spelling(element.map_or(text, |element| element.name())));
-        }
+        key.push(',');
+        key.extend(fold_spelling(element.map_or(text, |element| element.name())));
     }
     key
 }

@@ -112,9 +112,9 @@ impl Descriptor {
         if arguments.is_empty() { self.family.to_owned() } else { format!("{}<{}>", self.family, arguments.join(",")) }
     }
 
-    /// The symbol that an assembly codelet must define.
+    /// The symbol that an assembly codelet must define. A minus sign becomes `n`.
     pub fn symbol(&self) -> String {
-        let mangled = self.name().replace('<', "___").replace([':', ',', ' '], "_").replace('>', "");
+        let mangled = self.name().replace('<', "___").replace([':', ',', ' '], "_").replace('>', "").replace('-', "n");
         format!("__runCodelet_{mangled}")
     }
 

@@ -48,13 +48,13 @@ macro_rules! kinds {
 kinds! {
     /// An access outside an edge, a view or a table of rows. It stops the launch, in either mode.
     OutOfBounds, "out_of_bounds", Deny,
-        "a tile checks nothing here, and would use whatever lies there: check the loop's bound against the field's `len`";
+        "a tile would use whatever lies there: check the index against the field's length";
     /// A read of memory that nothing has written.
     UnwrittenRead, "unwritten_read", Deny,
         "write it before reading it, or give it contents when binding";
     /// A read of an Output before this launch has written it.
     StaleOutput, "stale_output", Warn,
-        "an Output holds its old value only if it happens to be in place: declare it `InOut`, or `allow(stale_output)`";
+        "an Output need not hold its old value: write it first, or declare it `InOut`";
     /// An Output that the launch left wholly or partly unwritten.
     UnwrittenOutput, "unwritten_output", Deny,
         "look for a dropped tail; if the old contents are meant to stay, declare it `InOut`";
@@ -63,10 +63,10 @@ kinds! {
         "give each element to one worker, with `team.split` or `share`";
     /// One worker reads a byte that another writes.
     ReadRace, "read_race", Deny,
-        "workers have no barrier inside a phase: read it in a later launch, or a later phase of a supervisor";
+        "workers have no barrier inside a phase: write to another edge, or read in a later phase";
     /// Two workers write different bytes of one 32-bit word.
     WordRace, "word_race", Deny,
-        "a narrow store rewrites its whole word, so one can be lost: declare `align = 4` and split with `team.split` or `share`";
+        "a narrow store rewrites its whole word, so one of these can be lost\ndeclare `align = 4`, and split the work with `team.split` or `share`";
     /// Several workers store the same value in one place.
     SameValue, "same_value", Warn,
         "the result is right, but one worker is enough: use `team.leader`, or `allow(same_value)`";
@@ -87,16 +87,16 @@ kinds! {
         "guard the divisor, or add a small epsilon to it";
     /// A float that is infinite or NaN when it is stored.
     NonFinite, "non_finite", Warn,
-        "look upstream for a division by zero, an overflow or an invalid operation; if it is meant, `allow(non_finite)`";
+        "look upstream for a division by zero, an overflow or NaN; if it is meant, `allow(non_finite)`";
     /// An exception that the floating-point environment traps. It stops the launch, in either mode.
     Trap, "trap", Deny,
-        "the floating-point environment makes this exception fail the launch";
+        "the floating-point environment traps this exception: avoid it, or turn its trap off";
     /// `compute` returned false. It fails the launch, in either mode.
     ReturnedFalse, "returned_false", Deny,
         "a worker that exits with false fails the run";
     /// The launch used up its access budget. It stops the launch.
     AccessBudget, "access_budget", Deny,
-        "workers run one after another here, so one that waits for another waits for ever: use a supervisor's phases. If the work is real, raise the access budget";
+        "workers run one after another here, so one that waits for another waits for ever\nuse a supervisor's phases as the barrier or, if the work is real, raise the access budget";
     /// The body panicked. It stops the launch, in either mode.
     Panic, "panic", Deny,
         "if this depends on sizes or state, rule it out with `requires(..)`";

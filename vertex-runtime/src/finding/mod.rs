@@ -4,6 +4,7 @@ mod kind;
 mod render;
 mod report;
 mod source;
+mod underline;
 
 pub use kind::{Kind, Level, Levels};
 pub use report::{Access, Fault, Finding, Report, Severity};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
-use super::{Access, Finding, Severity, Source};
+use super::{Access, Finding, Kind, Location, Severity, Source, underline::underline};
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,33 +33,42 @@ impl Finding {
 
     /// One excerpt for accesses in the same item, and a bare location for one whose source is not embedded.
     fn excerpts(&self) -> Vec<Element<'_>> {
-        let source_of = |access: &Access| access.location.and_then(Source::containing);
-        let primary = (&self.access, AnnotationKind::Primary);
-        let Some(other) = &self.other else { return excerpt(&[primary]) };
-        match (source_of(&self.access), source_of(other)) {
-            (Some(a), Some(b)) if std::ptr::eq(a, b) => excerpt(&[primary, (other, AnnotationKind::Context)]),
-            _ => [excerpt(&[primary]), excerpt(&[(other, AnnotationKind::Context)])].into_iter().flatten().collect(),
-        }
+        let mark = |access: &Access, kind| Some(Mark { location: access.location?, label: access.label.clone(), kind });
+        let other = self.other.as_ref().and_then(|other| mark(other, AnnotationKind::Context));
+        let source_of = |mark: &Mark| Source::containing(mark.location).map(std::ptr::from_ref);
+        let groups = match (mark(&self.access, AnnotationKind::Primary), other) {
+            (Some(later), Some(earlier)) if later.location == earlier.location => {
+                vec![vec![Mark { label: format!("{}, and {}", earlier.label, later.label), ..later }]]
+            }
+            (Some(later), Some(earlier)) if source_of(&later).is_some_and(|it| Some(it) == source_of(&earlier)) => {
+                vec![vec![later, earlier]]
+            }
+            (later, earlier) => later.into_iter().chain(earlier).map(|mark| vec![mark]).collect(),
+        };
+        let is_operation = self.field.is_none() && (self.kind.is_arithmetic() || self.kind == Kind::Trap);
+        groups.into_iter().flat_map(|marks| excerpt(marks, is_operation)).collect()
     }
 }
 
-fn excerpt<'a>(accesses: &[(&'a Access, AnnotationKind)]) -> Vec<Element<'a>> {
-    let (first, _) = accesses[0];
-    let Some(location) = first.location else { return Vec::new() };
+struct Mark {
+    location: Location,
+    label: String,
+    kind: AnnotationKind,
+}
+
+/// `marks` are one or more, in one item.
+fn excerpt(mut marks: Vec<Mark>, is_operation: bool) -> Vec<Element<'static>> {
+    let location = marks[0].location;
     let Some(source) = Source::containing(location) else {
         let origin = Origin::path(location.file).line(location.line as usize).char_column(location.column as usize);
-        return vec![origin.into(), Level::NOTE.message(&first.label).into()];
+        return vec![origin.into(), Level::NOTE.message(marks.remove(0).label).into()];
     };
     let text = source.aligned_text();
-    let annotations: Vec<_> = accesses
-        .iter()
-        .filter_map(|(access, kind)| Some(kind.span(source.extent(&text, access.location?)?).label(&access.label)))
-        .collect();
-    vec![
-        Snippet::source(text)
-            .line_start(source.start.line as usize)
-            .path(location.file)
-            .annotations(annotations)
-            .into(),
-    ]
+    let annotation = |Mark { location, label, kind }| {
+        let line = location.line.checked_sub(source.start.line)?;
+        Some(kind.span(underline(&text, line, location.column, is_operation)?).label(label))
+    };
+    let annotations: Vec<_> = marks.into_iter().filter_map(annotation).collect();
+    let snippet = Snippet::source(text).line_start(source.start.line as usize).path(location.file);
+    vec![snippet.annotations(annotations).into()]
 }

@@ -8,7 +8,7 @@ use crate::{
     numbers::Value,
     registry::LookupError,
     target::Target,
-    tile::{Argument, Binding, Settings, WorkerOrder, debug_as_display},
+    tile::{Argument, Binding, Settings, debug_as_display},
 };
 
 /// A sweep that passed.
@@ -29,9 +29,9 @@ pub struct Summary {
 pub enum Cause {
     /// The launch failed.
     Fault(Fault),
-    /// A result depends on the settings.
+    /// A result is not what the default settings give.
     #[expect(missing_docs, reason = "`Failure`'s message says what the fields are")]
-    Difference { field: String, element: usize, value: Value, expected: Value, against: Settings },
+    Difference { field: String, element: usize, value: Value, expected: Value },
 }
 
 /// The smallest failing case that was found.
@@ -50,11 +50,16 @@ pub struct Failure {
     pub cause: Cause,
 }
 
+/// The mode, and whatever else is not the default.
 fn describe(settings: &Settings) -> String {
-    let order = settings.worker_order;
-    let order =
-        if order == WorkerOrder::ASCENDING { String::new() } else { format!(", workers in the order {:?}", order.0) };
-    format!("{} mode on {}{order}", settings.mode, settings.instruction_set)
+    let (usual, mut text) = (Settings::default(), format!("{} mode", settings.mode));
+    if settings.instruction_set != usual.instruction_set {
+        text += &format!(", using {} instructions", settings.instruction_set);
+    }
+    if settings.worker_order != usual.worker_order {
+        text += &format!(", with the workers in the order {:?}", settings.worker_order.0);
+    }
+    text
 }
 
 fn summarise(argument: &Argument, form: Form) -> String {
@@ -69,6 +74,7 @@ fn summarise(argument: &Argument, form: Form) -> String {
         Argument::Values(values) if form.fixed_len() == Some(1) => {
             values.iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
         }
+        Argument::Unwritten(_) if form.fixed_len() == Some(1) => "unwritten".to_owned(),
         Argument::Rows(rows) => format!("rows of lengths {:?}", rows.iter().map(len).collect::<Vec<_>>()),
         other => format!("length {}", len(other)),
     }
@@ -77,15 +83,15 @@ fn summarise(argument: &Argument, form: Form) -> String {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let instance = self.binding.instance();
-        writeln!(f, "{} fails on {}, in {}, with:", instance.name(), self.target, describe(&self.settings))?;
+        writeln!(f, "{} fails on {} in {}, given:", instance.name(), self.target, describe(&self.settings))?;
         for (field, argument) in instance.descriptor().fields.iter().zip(self.binding.arguments.iter().flatten()) {
             writeln!(f, "  {}: {}", field.name, summarise(argument, field.form))?;
         }
         writeln!(f, "Replay it with seed {}.\n", self.seed)?;
         match &self.cause {
             Cause::Fault(fault) => fmt::Display::fmt(fault, f),
-            Cause::Difference { field, element, value, expected, against } => {
-                write!(f, "`{field}[{element}]` is {value}, but in {} it is {expected}", describe(against))
+            Cause::Difference { field, element, value, expected } => {
+                write!(f, "`{field}[{element}]` is {value}, but with the default settings it is {expected}")
             }
         }
     }
@@ -102,9 +108,7 @@ pub enum SweepError {
     #[error("{0}")]
     Failed(Box<Failure>),
     /// No input could be made.
-    #[error(
-        "cannot make an input for {vertex}: {reason}\nSay more in its contracts, or give it `generate = function`."
-    )]
+    #[error("cannot make an input for {vertex} from its contracts: give it `generate = function`\n  {reason}")]
     NoInput {
         /// The name of the instantiation.
         vertex: String,

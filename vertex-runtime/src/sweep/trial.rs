@@ -54,25 +54,25 @@ fn run(
 }
 
 pub(super) fn try_out(binding: &Binding, target: Target) -> Result<Verdict, BindError> {
-    let mut first: Option<(Settings, Results, Vec<Finding>)> = None;
+    let mut first: Option<(Results, Vec<Finding>)> = None;
     for settings in settings(binding.instance().kind()) {
         let (results, warnings) = match run(binding, target, settings)? {
             Ok(outcome) => outcome,
             Err(fault) => return Ok(Verdict::Failed(settings, Cause::Fault(fault))),
         };
-        let Some((against, expected, _)) = &first else {
-            first = Some((settings, results, warnings));
+        let Some((expected, _)) = &first else {
+            first = Some((results, warnings));
             continue;
         };
         for ((key, values), (_, expected)) in results.iter().zip(expected) {
             if let Some(element) = values.first_difference(expected) {
                 let [value, expected] =
                     [values, expected].map(|values| values.iter().nth(element).expect("it is where they differ"));
-                let cause = Cause::Difference { field: key.to_string(), element, value, expected, against: *against };
+                let cause = Cause::Difference { field: key.to_string(), element, value, expected };
                 return Ok(Verdict::Failed(settings, cause));
             }
         }
     }
-    let warnings = first.into_iter().flat_map(|(_, _, warnings)| warnings);
+    let warnings = first.into_iter().flat_map(|(_, warnings)| warnings);
     Ok(Verdict::Passed(warnings.filter(|warning| !warning.kind.is_arithmetic()).collect()))
 }

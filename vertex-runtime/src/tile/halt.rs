@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::Launch;
+use super::{Launch, resolve::counted};
 use crate::{
     descriptor::VertexKind,
     field::OutOfBounds,
@@ -70,7 +70,7 @@ fn out_of_bounds(
     match *bounds {
         OutOfBounds::Row { field, row, site } => {
             let (name, rows) = (plan.descriptor.fields[usize::from(field)].name, plan.pieces(field.into()).len());
-            let message = format!("row {} is out of bounds: `{name}` has {rows}", row as isize);
+            let message = format!("`{name}[{}]` is out of bounds: the edge has {}", row as isize, counted(rows, "row"));
             let finding = error(launch, Kind::OutOfBounds, message, Access::by(worker_of(0), site, "takes the row"));
             Finding { field: Some(name), row: Some(row), ..finding }
         }
@@ -86,12 +86,11 @@ fn out_of_bounds(
             let place = Place { plan, field, row, offset };
             let whole = slots[slot].len as usize / plan.descriptor.fields[field].element.bytes();
             let message = if (0..whole as i64).contains(&place.element()) {
-                format!("index {} is out of bounds: this view, at {place}, has {len} elements", index as isize)
+                let has = counted(len, "element");
+                format!("index {}, at {place}, is out of bounds: the view has {has}", index as isize)
             } else {
-                format!(
-                    "{place} is out of bounds: the {} has {whole} elements",
-                    if row.is_some() { "row" } else { "edge" }
-                )
+                let piece = if row.is_some() { "row" } else { "edge" };
+                format!("{place} is out of bounds: the {piece} has {}", counted(whole, "element"))
             };
             let access = Access::by(worker_of(lane), site, if write { "writes it" } else { "reads it" });
             place.finding(Kind::OutOfBounds, message, access).expect("the macro does not let this kind be allowed")
