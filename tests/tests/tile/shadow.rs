@@ -1,0 +1,329 @@
+//! Holds the checker against a naive [`Model`], on vertices that interpret random programs of accesses.
+
+use std::ops::Range;
+
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use vertex_runtime::{finding::Kind, lanes::InstructionSet, prelude::*, tile::WorkerOrder};
+
+use crate::{
+    model::{Model, Touch},
+    outcome::findings_on,
+};
+
+/// `count` accesses to elements of `width` bytes, `step` elements apart, from byte `start` of an edge.
+#[derive(Clone, Copy, Debug, Plain)]
+#[repr(C)]
+struct Step {
+    how: u32,
+    /// The workers that make all of them, one bit each, unless the team shares them out.
+    workers: u32,
+    grain: u32,
+    edge: u32,
+    start: u32,
+    width: u32,
+    step: u32,
+    count: u32,
+    /// What every byte is set to, or 0 to read.
+    value: u32,
+    phase: u32,
+}
+
+const UPWARDS: u32 = 0;
+const DOWNWARDS: u32 = 1;
+const BY_LANES: u32 = 2;
+const SPLIT: u32 = BY_LANES + 1;
+const INTERLEAVED: u32 = SPLIT + 1;
+const EVERYONE: u32 = (1 << WORKERS) - 1;
+const OUTPUT: u32 = 2;
+const PHASES: u32 = 2;
+
+/// Makes the accesses of `step`, as `team` or else as whoever calls it.
+#[vertex]
+fn perform(step: Step, bytes: Output<[u8]>, team: Option<Team>) {
+    let (bytes, value) = (bytes.skip(step.start as usize), step.value as u8);
+    match step.width {
+        1 => access(step, bytes, value, team),
+        2 => access(step, bytes.cast(), u16::from_le_bytes([value; 2]), team),
+        _ => access(step, bytes.cast(), u32::from_le_bytes([value; 4]), team),
+    }
+}
+
+#[vertex]
+fn access<T: Element>(step: Step, edge: Output<[T]>, value: T, team: Option<Team>) {
+    let (count, stride, writes) = (step.count as usize, step.step as usize, step.value != 0);
+    let one = |i: usize| if writes { edge[i * stride] = value } else { _ = edge[i * stride] };
+    let many = |i: LaneIndex| match (stride, writes) {
+        (1, true) => edge[i] = Lanes::splat(value),
+        (1, false) => _ = edge[i],
+        (_, true) => edge[i * stride] = Lanes::splat(value),
+        (_, false) => _ = edge[i * stride],
+    };
+    match (step.how, team) {
+        (UPWARDS, _) => (0..count).for_each(one),
+        (DOWNWARDS, _) => (0..count).rev().for_each(one),
+        (SPLIT, Some(team)) => team.split(count).each(many),
+        (INTERLEAVED, Some(team)) => team.interleaved(count, step.grain as usize).each(many),
+        _ => lanes(count).each(many),
+    }
+}
+
+#[vertex]
+fn perform_as_team(step: Step, bytes: Output<[u8]>, team: Team) {
+    if step.how >= SPLIT || step.workers == EVERYONE {
+        perform(step, bytes, Some(team));
+    } else {
+        team.each_worker(|worker| {
+            if step.workers >> worker & 1 == 1 {
+                perform(step, bytes, None);
+            }
+        });
+    }
+}
+
+macro_rules! interpreters {
+    ($($name:ident { $($compute:tt)* })*) => {$(
+        #[vertex(allow(lucky_alignment))]
+        struct $name {
+            program: Input<[u32]>,
+            a: InOut<[u8]>,
+            b: InOut<[u8]>,
+            out: Output<[u8]>,
+        }
+
+        #[vertex]
+        impl $name {
+            $($compute)*
+
+            fn steps(&self) -> impl Iterator<Item = (Step, Output<[u8]>)> {
+                let edges = [self.a.as_output(), self.b.as_output(), self.out];
+                self.program.cast::<Step>().iter().map(move |step| (step, edges[step.edge as usize]))
+            }
+        }
+    )*};
+}
+
+interpreters! {
+    Alone {
+        fn compute(&self) {
+            self.steps().for_each(|(step, bytes)| perform(step, bytes, None));
+        }
+    }
+    ByWorker {
+        fn compute(&self, worker: usize) {
+            let mine = self.steps().filter(|(step, _)| step.workers >> worker & 1 == 1);
+            mine.for_each(|(step, bytes)| perform(step, bytes, None));
+        }
+    }
+    ByTeam {
+        fn compute(&self, team: Team) {
+            self.steps().for_each(|(step, bytes)| perform_as_team(step, bytes, team));
+        }
+    }
+    InPhases {
+        fn compute(&self, supervisor: Supervisor) {
+            for phase in 0..PHASES {
+                let steps = || self.steps().filter(|(step, _)| step.phase == phase);
+                supervisor.run_all(|team| steps().for_each(|(step, bytes)| perform_as_team(step, bytes, team)));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Scene {
+    vertex: &'static str,
+    order: [u8; WORKERS],
+    set: InstructionSet,
+    bytes: usize,
+    /// Where in those bytes `a`, `b` and `out` are.
+    edges: [Range<usize>; 3],
+    unwritten: Range<usize>,
+    program: Vec<Step>,
+}
+
+impl Scene {
+    /// `step`, made to suit the vertex and to lie aligned within its edge.
+    fn fitted(&self, mut step: Step) -> Step {
+        let edge = &self.edges[step.edge as usize];
+        let (first, end) = (edge.start as u32, edge.end as u32);
+        let start = (first + step.start % (end - first).max(1)).next_multiple_of(step.width);
+        let room = end.saturating_sub(start) / step.width;
+        step.count = if room == 0 { 0 } else { step.count.min((room - 1).checked_div(step.step).map_or(9, |n| n + 1)) };
+        step.start = start - first;
+        step.how %= if matches!(self.vertex, "Alone" | "ByWorker") { SPLIT } else { INTERLEAVED + 1 };
+        step.workers = if self.vertex == "Alone" { 1 } else { step.workers };
+        step.phase = if self.vertex == "InPhases" { step.phase } else { 0 };
+        step
+    }
+
+    /// Tells `model` of the accesses of `step` that `worker` makes.
+    fn trace(&self, step: &Step, worker: u8, model: &mut Model) {
+        let count = step.count as usize;
+        let is_mine = |&i: &usize| match step.how {
+            SPLIT => share(count, worker.into()).contains(&i),
+            INTERLEAVED => i / step.grain as usize % WORKERS == usize::from(worker),
+            _ => step.workers >> worker & 1 == 1,
+        };
+        for i in (0..count).filter(is_mine) {
+            let first =
+                self.edges[step.edge as usize].start + (step.start + i as u32 * step.step * step.width) as usize;
+            for byte in first..first + step.width as usize {
+                let stored = (step.value != 0).then_some(step.value as u8);
+                model.touch(Touch {
+                    worker,
+                    byte,
+                    stored,
+                    through_output: step.edge == OUTPUT,
+                    shared: step.how >= SPLIT,
+                });
+            }
+        }
+    }
+
+    fn model(&self) -> Model {
+        let mut model = Model::default();
+        model.initial.extend((0..self.bytes).filter(|byte| !self.unwritten.contains(byte)));
+        for phase in 0..PHASES {
+            let steps = || self.program.iter().filter(|step| step.phase == phase);
+            if self.vertex == "ByWorker" {
+                self.order.iter().for_each(|&worker| steps().for_each(|step| self.trace(step, worker, &mut model)));
+            } else {
+                steps().for_each(|step| self.order.iter().for_each(|&worker| self.trace(step, worker, &mut model)));
+            }
+            model.end_phase();
+        }
+        model
+    }
+
+    /// Adds the steps that add no mistake, and the `reckless` ones. Most programs are then near misses.
+    fn with_steps(mut self, steps: Vec<(Step, bool)>) -> Self {
+        let mut mistakes = self.model().required;
+        for (step, reckless) in steps {
+            self.program.push(self.fitted(step));
+            let now = self.model().required;
+            if reckless || now == mistakes { mistakes = now } else { _ = self.program.pop() }
+        }
+        self
+    }
+
+    fn check(&self) {
+        let worker_order = WorkerOrder::new(self.order).unwrap();
+        let mut tile =
+            Tile::default().with(Settings { worker_order, instruction_set: self.set, ..Settings::default() });
+        let memory = tile.reserve::<u8>(self.bytes).unwrap();
+        for written in [0..self.unwritten.start, self.unwritten.end..self.bytes] {
+            tile.write(memory.slice(written.clone()), &vec![0xFF_u8; written.len()]).unwrap();
+        }
+        let mut program = vec![0; self.program.len() * size_of::<Step>()];
+        self.program.iter().zip(program.chunks_mut(size_of::<Step>())).for_each(|(step, bytes)| step.write(bytes));
+        let program: Vec<u32> = program.chunks(4).map(u32::read).collect();
+        let [a, b, out] = self.edges.clone().map(|edge| memory.slice(edge));
+        let binding = Binding::named(self.vertex).unwrap().set("program", program);
+        let found = findings_on(&mut tile, binding.set("a", a).set("b", b).set("out", out));
+
+        let model = self.model();
+        let (gaps, others): (Vec<_>, Vec<_>) = found.iter().partition(|it| it.kind == Kind::UnwrittenOutput);
+        let gap = self.edges[OUTPUT as usize].clone().position(|byte| !model.fresh.contains(&byte));
+        assert_eq!(gaps.first().map(|gap| gap.element.unwrap() as usize), gap);
+        for finding in &others {
+            assert!(model.permits(finding, memory.address()), "a false alarm:\n{finding}");
+        }
+        for kinds in &model.required {
+            assert!(others.iter().any(|finding| kinds.contains(&finding.kind)), "a miss of {kinds:?}: {others:#?}");
+        }
+        for byte in 0..self.bytes {
+            let is_written = model.initial.contains(&byte) || model.fresh.contains(&byte);
+            assert_eq!(tile.is_written(memory.slice(byte..byte + 1)), is_written, "byte {byte}");
+        }
+    }
+}
+
+fn steps(most: u32) -> impl Strategy<Value = Step> {
+    let workers = prop_oneof![6 => (0..WORKERS).prop_map(|worker| 1 << worker), 1 => Just(EVERYONE), 1 => 1..EVERYONE];
+    let start = prop_oneof![Just(0), 0..1000_u32];
+    let count = prop_oneof![1..4_u32, 1..most];
+    let (width, step) = (select(&[1, 2, 4][..]), select(&[1, 1, 1, 1, 2, 3, 6, 0][..]));
+    (0..15_u32, workers, 1..9_u32, 0..3_u32, start, width, step, count, 0..3_u32, 0..PHASES).prop_map(
+        |(how, workers, grain, edge, start, width, step, count, value, phase)| Step {
+            how,
+            workers,
+            grain,
+            edge,
+            start,
+            width,
+            step,
+            count,
+            value,
+            phase,
+        },
+    )
+}
+
+/// Scenes with no program yet, whose edges are apart, adjacent, the same or overlapping.
+fn scenes(bytes: usize) -> impl Strategy<Value = Scene> {
+    let range = move || (0..=bytes, 0..=bytes).prop_map(|(a, b)| a.min(b)..a.max(b));
+    let edges = prop_oneof![
+        range().prop_map(move |middle| [0..middle.start, middle.end..bytes, middle]),
+        range().prop_map(move |all| [all.clone(), all.clone(), all]),
+        Just([0..bytes, 0..0, 0..0]),
+        [range(), range(), range()],
+    ];
+    let vertex = select(&["Alone", "ByWorker", "ByWorker", "ByTeam", "ByTeam", "InPhases"][..]);
+    let (order, set) =
+        (Just([0, 1, 2, 3, 4, 5]).prop_shuffle(), select(InstructionSet::available().collect::<Vec<_>>()));
+    (vertex, order, set, edges, prop_oneof![Just(0..0), range()]).prop_map(
+        move |(vertex, order, set, edges, unwritten)| Scene {
+            vertex,
+            order,
+            set,
+            bytes,
+            edges,
+            unwritten,
+            program: Vec::new(),
+        },
+    )
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() };
+    if std::env::var_os("PROPTEST_CASES").is_some() { config } else { ProptestConfig { cases, ..config } }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn no_miss_and_no_false_alarm(
+        scene in (prop_oneof![scenes(24), scenes(160)], vec((steps(80), prop::bool::weighted(0.2)), 1..9))
+            .prop_map(|(scene, steps)| scene.with_steps(steps)),
+    ) {
+        scene.check();
+    }
+}
+
+/// More runs than the checker's log holds, since a loop that goes downwards starts one at every access.
+const LONG: u32 = 4200;
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn nothing_is_lost_when_the_log_is_emptied(
+        scene in (scenes(64), vec((steps(40), prop::bool::weighted(0.3)), 2..9)).prop_map(|(scene, steps)| {
+            // Only `a` and `out` have the program's accesses, and `b` has a long loop in the middle of them.
+            let steps = steps.into_iter().map(|(step, reckless)| (Step { edge: step.edge / 2 * 2, ..step }, reckless));
+            scene.with_steps(steps.collect())
+        }),
+    ) {
+        let mut scene = scene;
+        scene.edges[1] = scene.bytes..scene.bytes + LONG as usize;
+        scene.bytes += LONG as usize;
+        let middle = scene.program.len() / 2;
+        if let Some(&next) = scene.program.get(middle) {
+            let workers = 1 << next.workers.trailing_zeros();
+            let long = Step { how: DOWNWARDS, workers, edge: 1, start: 0, width: 1, step: 1, count: LONG, value: 1, ..next };
+            scene.program.insert(middle, long);
+        }
+        scene.check();
+    }
+}

@@ -1,0 +1,17 @@
+use vertex_runtime::prelude::*;
+
+#[vertex]
+struct Scale {
+    #[edge(align = 8)]
+    #[edge(len = 2)]
+    x: InOut<[f32]>,
+}
+
+#[vertex]
+impl Scale {
+    fn compute(&self) {
+        self.x[0] = self.x[1];
+    }
+}
+
+fn main() {}

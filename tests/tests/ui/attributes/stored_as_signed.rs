@@ -1,0 +1,16 @@
+use vertex_runtime::prelude::*;
+
+#[vertex]
+struct Scale {
+    #[state(stored = i16)]
+    x: usize,
+}
+
+#[vertex]
+impl Scale {
+    fn compute(&self) {
+        let _ = &self.x;
+    }
+}
+
+fn main() {}

@@ -1,0 +1,16 @@
+use vertex_runtime::prelude::*;
+
+#[vertex(constraints(elem(x) != elem(count)))]
+struct Scale {
+    x: InOut<[f32]>,
+    count: usize,
+}
+
+#[vertex]
+impl Scale {
+    fn compute(&self) {
+        self.x[0] = self.x[1];
+    }
+}
+
+fn main() {}

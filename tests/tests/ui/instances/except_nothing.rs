@@ -1,0 +1,15 @@
+use vertex_runtime::prelude::*;
+
+#[vertex(instances(f32), except(Half))]
+struct Scale<T: Float> {
+    x: InOut<[T]>,
+}
+
+#[vertex]
+impl<T: Float> Scale<T> {
+    fn compute(&self) {
+        self.x[0] = self.x[1];
+    }
+}
+
+fn main() {}

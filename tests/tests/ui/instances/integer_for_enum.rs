@@ -1,0 +1,24 @@
+use vertex_runtime::prelude::*;
+
+#[vertex]
+#[derive(Clone, Copy)]
+enum Operation {
+    Add,
+    Subtract,
+}
+
+#[vertex(instances(1))]
+struct Scale<const OP: Operation> {
+    x: InOut<[f32]>,
+}
+
+#[vertex]
+impl<const OP: Operation> Scale<OP> {
+    fn compute(&self) {
+        if matches!(OP, Operation::Add) {
+            self.x[0] += 1.0;
+        }
+    }
+}
+
+fn main() {}

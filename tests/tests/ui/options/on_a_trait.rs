@@ -1,0 +1,6 @@
+use vertex_runtime::prelude::*;
+
+#[vertex]
+trait Scale {}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use vertex_runtime::prelude::*;
+
+#[derive(Clone, Copy, Plain)]
+#[repr(C)]
+struct Cell {
+    density: f64,
+}
+
+fn main() {}

@@ -1,0 +1,15 @@
+use vertex_runtime::prelude::*;
+
+#[vertex]
+struct Scale {
+    x: Vec<f32>,
+}
+
+#[vertex]
+impl Scale {
+    fn compute(&self) {
+        let _ = &self.x;
+    }
+}
+
+fn main() {}
