@@ -3,3 +3,11 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/command-line.md")]
 mod command_line {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/attributes.md")]
+mod attributes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/findings.md")]
+mod findings {}
