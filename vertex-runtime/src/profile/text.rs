@@ -1,0 +1,74 @@
+//! The summary in text.
+
+use std::fmt;
+
+use super::{
+    ESTIMATES, Profile,
+    amounts::{count, cycles, percent, size},
+    balance,
+};
+
+const MOST_VARIABLES: usize = 5;
+const MOST_STEPS: usize = 20;
+
+impl fmt::Display for Profile<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (record, (fullest, memory)) = (self.record, self.fullest());
+        let (target, mode, tiles) = (record.target, record.mode, record.tiles.len());
+        writeln!(
+            f,
+            "{target}, {mode} mode: {} vertices, {} of {} tiles",
+            count(self.vertices()),
+            count(self.tiles_in_use()),
+            count(tiles)
+        )?;
+        let (all, most, room) = (size(self.memory()), size(memory.total()), size(target.tile_bytes()));
+        writeln!(f, "memory: {all} in all; tile {fullest} is the fullest, with {most} of {room}")?;
+        writeln!(f, "cycles: {}", cycles(self.estimated_cycles))?;
+
+        let variables = record.variables.iter().take(MOST_VARIABLES).map(|variable| {
+            [variable.name.clone(), size(variable.bytes), count(variable.tiles), size(variable.most_on_a_tile)]
+        });
+        table(f, ["variable", "size", "tiles", "most on a tile"], variables.collect(), record.variables.len())?;
+        let steps = self.main_steps(MOST_STEPS).into_iter().map(|step| {
+            [
+                format!("{} {}", step.kind, step.name),
+                count(step.runs),
+                count(step.vertices()),
+                cycles(step.compute_cycles()),
+                count(step.traffic.exchange_cycles),
+                percent(balance(step, tiles)),
+                size(step.traffic.exchanged_bytes),
+                size(step.traffic.local_bytes),
+            ]
+        });
+        let headings = ["step", "runs", "vertices", "compute", "exchange", "balance", "exchanged", "copied"];
+        table(f, headings, steps.collect(), record.steps.len())?;
+
+        record.problems.iter().take(MOST_STEPS).try_for_each(|problem| writeln!(f, "\nrefused: {problem}"))?;
+        record.findings.iter().try_for_each(|finding| writeln!(f, "\n{finding}"))?;
+        write!(f, "\n{ESTIMATES}\nfindings: {}", record.findings.len())
+    }
+}
+
+/// Writes `rows`, which are some of `all`, with the first column to the left and the others to the right.
+fn table<const N: usize>(
+    f: &mut fmt::Formatter<'_>,
+    headings: [&str; N],
+    mut rows: Vec<[String; N]>,
+    all: usize,
+) -> fmt::Result {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let left_out = all - rows.len();
+    rows.iter_mut().for_each(|row| row[0] = row[0].replace(char::is_control, "\u{fffd}"));
+    rows.insert(0, headings.map(str::to_owned));
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).fold(0, usize::max));
+    for row in &rows {
+        write!(f, "\n{:1$}", row[0], widths[0].min(60))?;
+        row.iter().zip(widths).skip(1).try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
+    }
+    if left_out > 0 { writeln!(f, "\nand {} more", count(left_out)) } else { writeln!(f) }
+}
