@@ -6,5 +6,6 @@
 pub mod inverse_std_deviation;
 pub mod layer_norm;
 pub mod normalise_image;
+pub mod ops;
 pub mod reduce_add;
 pub mod scalar_multiply;
