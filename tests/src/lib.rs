@@ -11,3 +11,7 @@ mod attributes {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/findings.md")]
 mod findings {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/graph.md")]
+mod graph {}

@@ -1,0 +1,13 @@
+//! Whole programs on many tiles.
+
+mod control;
+mod edges;
+mod estimates;
+mod fixtures;
+mod flat_model;
+mod operations;
+mod profile;
+mod programs;
+mod refusals;
+mod sharing;
+mod threads;

@@ -1,0 +1,82 @@
+//! One blob that several vertices write, with and without the opt-in.
+
+use std::ops::Range;
+
+use vertex_runtime::{
+    finding::Kind,
+    graph::{ComputeSet, Engine, Graph, ProblemKind, Tensor},
+    prelude::*,
+};
+
+use crate::fixtures::*;
+
+/// A vertex on `tile` for each range to paint and element to read, all with the whole of a blob on tile 0.
+fn painters(tile: usize, jobs: &[(Range<usize>, usize)]) -> (Graph, ComputeSet, Tensor<u8>) {
+    let mut graph = Graph::default();
+    let (blob, set) = (on_tile(&mut graph, "blob", 24, 0), graph.compute_set("paint"));
+    for (colour, (range, peek)) in (1_u8..).zip(jobs) {
+        graph.add_vertex(
+            set,
+            tile,
+            Paint::binding().blob(&blob).start(range.start).end(range.end).peek(*peek).colour(colour),
+        );
+    }
+    (graph, set, blob)
+}
+
+fn shared(jobs: &[(Range<usize>, usize)]) -> (Engine, Tensor<u8>) {
+    let (mut graph, set, blob) = painters(0, jobs);
+    graph.share(set, &blob);
+    let mut engine = graph.compile(set, Mode::Checked).unwrap();
+    engine.write(&blob, &[0_u8; 24]).unwrap();
+    (engine, blob)
+}
+
+#[test]
+fn two_writers_are_refused_with_both_vertices_and_the_range() {
+    let (graph, set, _) = painters(0, &[(0..4, 0), (4..8, 4)]);
+    let problem = only_problem(graph, set);
+    assert_eq!(problem.kind, ProblemKind::TwoWriters);
+    assert_eq!(
+        problem.message,
+        "in compute set `paint`, `blob` of vertex 0 (Paint) on tile 0 and `blob` of vertex 1 (Paint) on tile 0 both \
+         write elements 0..24 of `blob`: give each its own slice, or `share` the tensor"
+    );
+}
+
+#[test]
+fn six_vertices_share_a_blob_in_place() {
+    let (mut engine, blob) = shared(&Vec::from_iter((0..6).map(|row| (4 * row..4 * row + 4, 4 * row))));
+    run_clean(&mut engine);
+    assert_eq!(engine.read(&blob).unwrap(), Vec::from_iter((0..24).map(|at| at / 4 + 1)));
+    assert_eq!(copies(&engine), []);
+}
+
+#[test]
+fn sharers_are_judged_by_what_they_touch() {
+    for (second, peeks, kind, element) in
+        [(7..12, [0, 11], Kind::WriteRace, 7), (8..12, [0, 3], Kind::ReadRace, 3), (8..12, [8, 9], Kind::ReadRace, 8)]
+    {
+        let finding = only_fault(&mut shared(&[(0..8, peeks[0]), (second, peeks[1])]).0);
+        assert_eq!((finding.kind, finding.element, finding.tile), (kind, Some(element), Some(0)), "{finding}");
+        assert!(finding.message.contains('0') && finding.message.contains('1') && finding.other.is_some(), "{finding}");
+    }
+    assert_eq!(only_fault(&mut shared(&[(0..6, 0), (7..12, 8)]).0).kind, Kind::WordRace);
+    run_clean(&mut shared(&[(0..6, 20), (8..12, 20)]).0);
+}
+
+#[test]
+fn sharing_covers_only_the_elements_named() {
+    let (mut graph, set, blob) = painters(0, &[(0..4, 0), (4..8, 4)]);
+    graph.share(set, &blob.slice(0..23));
+    assert_eq!(only_problem(graph, set).kind, ProblemKind::TwoWriters);
+}
+
+#[test]
+fn a_shared_tensor_cannot_be_written_from_another_tile() {
+    let (mut graph, set, blob) = painters(1, &[(0..4, 0), (4..8, 4)]);
+    graph.share(set, &blob);
+    let problem = only_problem(graph, set);
+    assert_eq!((problem.kind, problem.count), (ProblemKind::Sharing, 2));
+    assert!(problem.message.ends_with("but it is on another tile"), "{problem}");
+}
