@@ -28,7 +28,7 @@ pub struct Model {
     words: BTreeMap<usize, Vec<Touch>>,
     /// Every finding that would be true.
     permitted: BTreeSet<Verdict>,
-    /// For each mistake, the kinds of which one must be reported.
+    /// For each mistake, its kind and then the graver ones that may be reported in its place.
     pub required: BTreeSet<&'static [Kind]>,
 }
 
@@ -63,7 +63,9 @@ impl Model {
                         (true, None) => self.mistake(&[Kind::ReadRace], word, workers),
                         (false, None) => {}
                         (true, Some(_)) if mine != theirs => self.mistake(&[Kind::WriteRace], word, workers),
-                        (true, Some(_)) => self.mistake(&[Kind::SameValue, Kind::WriteRace], word, workers),
+                        (true, Some(_)) => {
+                            self.mistake(&[Kind::SameValue, Kind::WriteRace, Kind::WordRace], word, workers)
+                        }
                         (false, Some(_)) if theirs.is_none() => {
                             self.mistake(&[Kind::WordRace, Kind::WriteRace], word, workers);
                         }
