@@ -6,7 +6,7 @@ use syn::{
     Attribute, Expr, GenericArgument, GenericParam, Generics, Ident, ItemStruct, LitStr, Path, Type, Visibility,
 };
 
-use crate::spelling::{camel_case, single_ident};
+use crate::spelling::{camel_case, conditions, single_ident};
 
 pub const LAYOUTS: &[&str] = &[
     "Span",
@@ -105,13 +105,8 @@ impl Field {
         self.name.as_ref().map_or_else(|| camel_case(&self.ident), LitStr::value)
     }
 
-    /// Its `cfg` attributes, which everything generated for it must carry.
     pub fn conditions(&self) -> TokenStream {
-        self.attributes
-            .iter()
-            .filter(|attribute| attribute.path().is_ident("cfg"))
-            .map(ToTokens::to_token_stream)
-            .collect()
+        conditions(&self.attributes)
     }
 }
 

@@ -95,6 +95,11 @@ pub fn doc_comment(attributes: &[Attribute]) -> String {
     lines.map(|line| line.strip_prefix(' ').unwrap_or(&line).to_owned()).collect::<Vec<_>>().join("\n")
 }
 
+/// The `cfg` attributes among `attributes`, which whatever is generated for their owner must carry.
+pub fn conditions(attributes: &[Attribute]) -> TokenStream {
+    attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")).map(ToTokens::to_token_stream).collect()
+}
+
 /// The literal that `expr` is, even if a `macro_rules!` has wrapped it.
 pub fn literal(expr: &Expr) -> Option<&Lit> {
     match expr {

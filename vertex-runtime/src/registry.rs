@@ -27,7 +27,7 @@ pub enum LookupError {
     #[error("no vertex is named `{name}`{}", listed("; did you mean:", .near))]
     Unknown { name: String, near: Vec<String> },
     /// The family exists, but not with these arguments.
-    #[error("`{name}` is not an instantiation{}", listed("; these are:", .instances))]
+    #[error("`{name}` is not instantiated as written{}", listed("; these are:", .instances))]
     NotInstantiated { name: String, instances: Vec<String> },
     /// The name is in more than one namespace.
     #[error("`{name}` is ambiguous{}", listed("; write one of:", .candidates))]

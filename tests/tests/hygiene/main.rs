@@ -4,6 +4,7 @@
 #![deny(single_use_lifetimes, trivial_casts, trivial_numeric_casts, unused_qualifications, unused_results)]
 #![deny(unused_lifetimes, unused_import_braces, let_underscore_drop, redundant_lifetimes, unnameable_types)]
 
+mod forms;
 mod helpers;
 mod indexing;
 mod parameters;

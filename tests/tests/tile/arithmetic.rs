@@ -7,12 +7,12 @@ use vertex_runtime::{
 };
 
 use crate::{
-    faulty::{Divide, Variance},
+    faulty::Divide,
     outcome::{findings, findings_on, halves, kinds, line_of, only},
 };
 
 fn variance(mean: f32) -> Binding {
-    Binding::new(<Variance as vertex_runtime::vertex::Instantiated>::instance()).set("mean", mean).set("power", 90_004)
+    Binding::named("Variance").unwrap().set("mean", mean).set("power", 90_004)
 }
 
 fn trapping(mode: Mode, traps: Traps) -> Tile {

@@ -1,8 +1,9 @@
 //! `allow`, `warn` and `deny`, on a vertex and on its fields.
 
 use vertex_runtime::{
-    finding::{Kind, Severity},
+    finding::{Kind, Level, Severity},
     prelude::*,
+    registry,
 };
 
 use crate::outcome::{findings, only};
@@ -53,4 +54,22 @@ fn a_field_overrides_its_vertex_and_errors_come_first() -> Result<(), Error> {
 fn arithmetic_can_be_denied_or_allowed() {
     assert_eq!(only(Kind::Overflow, findings(idle([0; 3], 0.5))).severity, Severity::Error);
     assert_eq!(findings(idle([0; 3], 0.0)), []);
+}
+
+#[vertex(
+    allow(unwritten_read, stale_output, unwritten_output, write_race, read_race, word_race, same_value),
+    allow(misaligned, lucky_alignment, overflow, invalid_operation, division_by_zero, non_finite)
+)]
+struct Lenient {}
+
+#[vertex]
+impl Lenient {
+    fn compute(&self) {}
+}
+
+#[test]
+fn every_kind_can_be_allowed_but_those_that_end_a_launch() {
+    let levels = registry::find("Lenient").unwrap().descriptor().levels;
+    let kept: Vec<_> = Kind::ALL.iter().copied().filter(|&kind| levels.of(kind) != Level::Allow).collect();
+    assert_eq!(kept, [Kind::OutOfBounds, Kind::Trap, Kind::ReturnedFalse, Kind::AccessBudget, Kind::Panic]);
 }

@@ -5,6 +5,7 @@ mod binding;
 mod bounds;
 mod halting;
 mod initialisation;
+mod interpreters;
 mod levels;
 mod lookup;
 mod memory;

@@ -7,7 +7,7 @@ use vertex_runtime::{
 };
 
 use crate::{
-    faulty::{Divide, Negate, Scatter, Smooth},
+    faulty::{Divide, Double, Negate, Scatter, Smooth},
     outcome::{findings, findings_on, halves, kinds, line_of, only},
 };
 
@@ -162,4 +162,43 @@ fn storing_the_same_half_can_still_lose_its_neighbour() {
     assert_eq!(clear(3, false), [Kind::SameValue]);
     assert_eq!(clear(2, true), [Kind::SameValue]);
     assert_eq!(clear(3, true), [Kind::WordRace, Kind::SameValue]);
+}
+
+#[test]
+fn an_input_races_with_an_output_that_overlaps_it() -> Result<(), Error> {
+    let mut tile = Tile::default();
+    let all = tile.place(&[1.0_f32; 13])?;
+    let mut double =
+        |to: usize| findings_on(&mut tile, Double::binding().x(all.slice(0..12)).out(all.slice(to..to + 12)));
+    assert_eq!(double(0), [], "in place, each worker keeps to its own");
+    let race = only(Kind::ReadRace, double(1));
+    assert_eq!((race.field, race.element, workers(&race)), (Some("x"), Some(2), [0, 1]));
+    Ok(())
+}
+
+#[vertex]
+struct RowEach {
+    #[edge(len = 2)]
+    rows: Rows<Output<[u8]>>,
+}
+
+#[vertex]
+impl RowEach {
+    fn compute(&self, worker: usize) {
+        if let Some(row) = self.rows.iter().nth(worker) {
+            lanes(row.len()).each(|i| row[i] = Lanes::splat(1));
+        }
+    }
+}
+
+#[test]
+fn rows_that_share_a_word_race_and_both_are_named() -> Result<(), Error> {
+    let mut tile = Tile::default();
+    let all = tile.reserve::<u8>(9)?;
+    let mut cut_at = |at| findings_on(&mut tile, RowEach::binding().rows([all.slice(0..at), all.slice(at..9)]));
+    assert_eq!(cut_at(4), []);
+    let race = only(Kind::WordRace, cut_at(6));
+    assert_eq!((race.row, race.element, race.address), (Some(1), Some(0), Some(all.address() + 6)));
+    assert_eq!(race.message, "workers 0 and 1 write `rows[0][4]` and `rows[1][0]`, which share a 32-bit word");
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The signature of `compute`.
 
-use syn::{FnArg, ImplItem, ItemImpl, ReceiverKind, ReturnType, Safety, Signature, Type};
+use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, ReceiverKind, ReturnType, Safety, Signature, Type};
 
 use crate::{
     ast::Runner,
@@ -8,31 +8,32 @@ use crate::{
     spelling::{bare, closest, last_segment},
 };
 
-/// The signature of the impl's `compute` and who runs it, if there is one and it is well formed.
-pub fn compute<'a>(block: &'a ItemImpl, helpers: bool, errors: &mut Errors) -> Option<(&'a Signature, Runner)> {
-    let mut signatures =
-        block.items.iter().filter_map(|item| if let ImplItem::Fn(method) = item { Some(&method.sig) } else { None });
-    let Some(signature) = signatures.clone().find(|signature| signature.ident == "compute") else {
-        if !helpers {
-            match signatures.find(|signature| closest(&signature.ident.to_string(), ["compute"]).is_some()) {
-                Some(near) => {
-                    errors.at(&near.ident, "this `impl` has no `compute`: did you mean to give this that name?")
-                }
-                None => errors.at(
-                    &block.self_ty,
-                    "this `impl` has no `compute`: add `fn compute(&self)`, or mark it `#[vertex(helpers)]`",
-                ),
+/// Each `compute` of the impl, since `cfg` may choose among several, with who runs it if it is well formed.
+pub fn computes<'a>(block: &'a ItemImpl, helpers: bool, errors: &mut Errors) -> Vec<(&'a ImplItemFn, Option<Runner>)> {
+    let methods =
+        block.items.iter().filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None });
+    let (computes, others): (Vec<_>, Vec<_>) = methods.partition(|method| method.sig.ident == "compute");
+    if computes.is_empty() && !helpers {
+        match others.iter().find(|method| closest(&method.sig.ident.to_string(), ["compute"]).is_some()) {
+            Some(near) => {
+                errors.at(&near.sig.ident, "this `impl` has no `compute`: did you mean to give this that name?")
             }
+            None => errors.at(
+                &block.self_ty,
+                "this `impl` has no `compute`: add `fn compute(&self)`, or mark it `#[vertex(helpers)]`",
+            ),
         }
-        return None;
-    };
-    let before = errors.len();
-    if helpers {
-        errors.at(&signature.ident, "an `impl` marked `helpers` has no `compute`: remove `helpers`");
     }
-    form(signature, errors);
-    let runner = runner(signature, errors);
-    (errors.len() == before).then_some((signature, runner))
+    let check = |method: &'a ImplItemFn| {
+        let before = errors.len();
+        if helpers {
+            errors.at(&method.sig.ident, "an `impl` marked `helpers` has no `compute`: remove `helpers`");
+        }
+        form(&method.sig, errors);
+        let runner = runner(&method.sig, errors);
+        (method, (errors.len() == before).then_some(runner))
+    };
+    computes.into_iter().map(check).collect()
 }
 
 fn form(signature: &Signature, errors: &mut Errors) {

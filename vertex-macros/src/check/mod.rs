@@ -7,7 +7,7 @@ mod instances;
 mod levels;
 mod name;
 
-pub use compute::compute;
+pub use compute::computes;
 pub use field::is_known_type;
 pub use name::is_qualified_name;
 

@@ -13,7 +13,7 @@ use crate::{
     check,
     errors::Errors,
     rewrite::{self, add_mode_parameter, lower_generics, mode_ident},
-    spelling::bare,
+    spelling::{bare, conditions},
 };
 
 pub fn function(mut item: ItemFn, runtime: &Runtime) -> TokenStream {
@@ -31,10 +31,14 @@ pub fn implementation(mut block: ItemImpl, options: &Options, errors: &mut Error
     };
     let (parameters, source) = (parameters(&block.generics), embed(&block.brace_token, runtime));
     lower_generics(&mut block.generics);
-    let compute = check::compute(&block, options.helpers, errors);
-    let has_compute = |item: &ImplItem| matches!(item, ImplItem::Fn(method) if method.sig.ident == "compute");
-    let entry = (!options.helpers || block.items.iter().any(has_compute))
-        .then(|| entry(&block, compute, errors.poison(), runtime));
+    let computes = check::computes(&block, options.helpers, errors);
+    let stub = (computes.is_empty() && !options.helpers).then(|| entry(&block, None, errors.poison(), runtime));
+    let entries = computes.into_iter().map(|(method, runner)| {
+        let entry = entry(&block, runner.map(|runner| (&method.sig, runner)), errors.poison(), runtime);
+        let conditions = conditions(&method.attrs);
+        quote!(#conditions #entry)
+    });
+    let entries: TokenStream = entries.chain(stub).collect();
 
     // Constants stay on the type without the hidden parameter, so that they can still size an array.
     let (constants, methods): (Vec<_>, Vec<_>) =
@@ -58,7 +62,7 @@ pub fn implementation(mut block: ItemImpl, options: &Options, errors: &mut Error
         }
     }
     *block.self_ty = Type::Path(with_mode);
-    quote!(#of_constants #block #entry #source)
+    quote!(#of_constants #block #entries #source)
 }
 
 fn entry(

@@ -4,7 +4,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Fields, ItemEnum, LitStr, ext::IdentExt};
 
-use crate::{ast::Options, check::is_qualified_name, errors::Errors, spelling::screaming_case};
+use crate::{
+    ast::Options,
+    check::is_qualified_name,
+    errors::Errors,
+    spelling::{conditions, screaming_case},
+};
 
 pub fn expand(item: &ItemEnum, options: &Options, errors: &mut Errors) -> TokenStream {
     let (runtime, ident, before) = (&options.runtime, &item.ident, errors.len());
@@ -20,10 +25,10 @@ pub fn expand(item: &ItemEnum, options: &Options, errors: &mut Errors) -> TokenS
         errors.at(&item.generics, "an enum that is a parameter has no parameters of its own");
     }
     let variants = item.variants.iter().filter(|_| errors.len() == before).map(|variant| {
-        let conditions = variant.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        let conditions = conditions(&variant.attrs);
         let (name, variant) = (screaming_case(&variant.ident), &variant.ident);
         quote! {
-            #(#conditions)*
+            #conditions
             (Self::#variant as ::core::primitive::u32, Self::#variant, #runtime::TemplateArgument::Variant { of: #of, name: #name })
         }
     });

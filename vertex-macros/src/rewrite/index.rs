@@ -14,37 +14,9 @@ use syn::{
 use super::{
     locals::{Local, depth_of_value, depths},
     macros::within_one_function,
+    methods::{is_changing, is_read_only},
 };
 use crate::spelling::mentions;
-
-/// Methods that are known not to change their receiver, which so need not be borrowed mutably.
-const READ_ONLY: &[&str] = &[
-    "abs", "cast", "clone", "cmp", "exp", "get", "is_empty", "is_nan", "iter", "len", "ln", "max", "min", "narrow",
-    "powf", "powi", "sqrt", "widen",
-];
-
-/// Methods that are known to change their receiver, beside those whose names have `_mut`, `_assign` or `sort`.
-const CHANGING: &[&str] = &[
-    "clear",
-    "copy_from_slice",
-    "copy_within",
-    "extend",
-    "extend_from_slice",
-    "fill",
-    "insert",
-    "pop",
-    "push",
-    "push_str",
-    "remove",
-    "retain",
-    "reverse",
-    "swap",
-    "truncate",
-];
-
-fn is_changing(method: &str) -> bool {
-    CHANGING.contains(&method) || method.ends_with("_mut") || method.ends_with("_assign") || method.starts_with("sort")
-}
 
 /// Returns whether anything changed.
 pub fn rewrite(signature: &mut Signature, body: &mut Block) -> bool {
@@ -303,8 +275,8 @@ impl Indexing {
             Expr::MethodCall(call) => {
                 let method = call.method.to_string();
                 let root = root(&call.receiver);
-                let may_change = !READ_ONLY.contains(&method.as_str())
-                    && !mentions(call.args.to_token_stream(), &|ident| Some(ident) == root);
+                let may_change =
+                    !is_read_only(&method) && !mentions(call.args.to_token_stream(), &|ident| Some(ident) == root);
                 let usage = if is_changing(&method) { Use::Write } else { Use::Receiver { may_change } };
                 self.place(&mut call.receiver, usage, true);
                 call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));

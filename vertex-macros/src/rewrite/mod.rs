@@ -6,6 +6,7 @@ mod index;
 mod inline;
 mod locals;
 pub mod macros;
+mod methods;
 mod mode;
 mod names;
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use syn::{
-    Expr, Ident, PatIdent,
+    Expr, Ident, Local, PatIdent,
     visit_mut::{self, VisitMut},
 };
 
@@ -25,6 +25,11 @@ impl<F: FnMut(&Ident) -> Option<TokenStream>> VisitMut for FreeNames<F> {
         self.bound.push(pattern.ident.clone());
     }
 
+    fn visit_local_mut(&mut self, local: &mut Local) {
+        local.init.iter_mut().for_each(|init| self.visit_local_init_mut(init));
+        self.visit_pat_mut(&mut local.pat);
+    }
+
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Path(path) if path.qself.is_none() => {
@@ -36,7 +41,7 @@ impl<F: FnMut(&Ident) -> Option<TokenStream>> VisitMut for FreeNames<F> {
             Expr::Call(call) if matches!(*call.func, Expr::Path(_)) => {
                 call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
             }
-            Expr::Closure(_) | Expr::Block(_) => {
+            Expr::Closure(_) | Expr::Block(_) | Expr::If(_) | Expr::Match(_) => {
                 let outer = self.bound.len();
                 visit_mut::visit_expr_mut(self, expr);
                 self.bound.truncate(outer);

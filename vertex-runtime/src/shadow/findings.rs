@@ -9,7 +9,6 @@ use super::{
 use crate::{
     finding::{Access, Finding, Kind, Location, Severity},
     numbers::registers::{self, Site},
-    target::WORD,
 };
 
 /// An element of a field, such as `partials[2][17]`.
@@ -23,13 +22,10 @@ pub(crate) struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    /// The element of `field` that holds `offset`, or else one that shares its word.
+    /// The element of `field` that holds `offset`.
     pub fn of(plan: &'a Plan, field: u8, offset: u32) -> Self {
-        let (field, word) = (usize::from(field), offset / WORD * WORD);
-        let holder = |offset: u32| {
-            Some((plan.pieces(field).iter().position(|slot| slot.range().contains(&(offset as usize)))?, offset))
-        };
-        let (row, offset) = holder(offset).or_else(|| (word..word + WORD).find_map(holder)).unwrap_or((0, offset));
+        let field = usize::from(field);
+        let row = plan.pieces(field).iter().position(|slot| slot.range().contains(&(offset as usize))).unwrap_or(0);
         Self { plan, field, row: plan.descriptor.fields[field].form.is_nested().then_some(row), offset: offset.into() }
     }
 
@@ -98,7 +94,7 @@ impl Findings {
     }
 
     pub fn race(&mut self, plan: &Plan, conflict: &Conflict) {
-        let &Conflict { kind, offset, later, earlier } = conflict;
+        let &Conflict { kind, offset, earlier_offset, later, earlier } = conflict;
         self.add((kind, later.field, later.site.into(), Some(earlier.site.into())), || {
             let place = Place::of(plan, later.field, offset);
             let number = |party: Party| party.workers.trailing_zeros();
@@ -106,7 +102,10 @@ impl Findings {
             let (reader, writer) = if later.write { (a, b) } else { (b, a) };
             let message = match kind {
                 Kind::ReadRace => format!("worker {reader} reads {place}, which worker {writer} writes"),
-                Kind::WordRace => format!("workers {a} and {b} store into the same 32-bit word, which holds {place}"),
+                Kind::WordRace => {
+                    let neighbour = Place::of(plan, earlier.field, earlier_offset);
+                    format!("workers {a} and {b} write {neighbour} and {place}, which share a 32-bit word")
+                }
                 Kind::SameValue => format!("workers {a} and {b} both store the same value in {place}"),
                 _ => format!("workers {a} and {b} both write {place}"),
             };

@@ -18,10 +18,12 @@ pub(super) struct Party {
     pub write: bool,
 }
 
-/// Two accesses that race at `offset`. Each party is one worker.
+/// Two accesses that race. Each party is one worker.
 pub(super) struct Conflict {
     pub kind: Kind,
+    /// The byte of each, which differ only if all that they share is the word.
     pub offset: u32,
+    pub earlier_offset: u32,
     pub later: Party,
     pub earlier: Party,
 }
@@ -94,7 +96,8 @@ impl WordShadow {
             if let Some(((byte, _), (other, _))) = omissions.next() {
                 let party = self.parties[usize::from(writes.parties[byte][0])];
                 let party = Party { workers: lowest(party.workers), ..party };
-                report(conflict(Kind::WordRace, index, party, writes, 0xFF << (8 * other), &self.parties));
+                let found = conflict(Kind::WordRace, index, party, writes, 0xFF << (8 * other), &self.parties);
+                report(Conflict { offset: index * WORD + byte as u32, ..found });
             }
         }
     }
@@ -157,7 +160,9 @@ impl WordShadow {
             if kind == Kind::SameValue && !std::mem::replace(&mut word.repeated, true) {
                 self.repeated.push(index);
             }
-            report(conflict(kind, index, party, visits, visits.workers & others & among, &self.parties));
+            let found = conflict(kind, index, party, visits, visits.workers & others & among, &self.parties);
+            let offset = if kind == Kind::WordRace { index * WORD + bytes.trailing_zeros() / 8 } else { found.offset };
+            report(Conflict { offset, ..found });
         };
         if !party.write {
             if word.writes.workers & others & bytes != 0 {
@@ -211,6 +216,7 @@ fn conflict(kind: Kind, word: u32, later: Party, visits: &Visits, met: u32, part
     Conflict {
         kind,
         offset: word * WORD + byte,
+        earlier_offset: word * WORD + byte,
         later: Party { workers: lowest(later.workers & !earlier_worker), ..later },
         earlier: Party { workers: earlier_worker, ..earlier },
     }
