@@ -147,8 +147,15 @@ pub struct LayerNormApply {
 impl LayerNormApply {
     fn compute(&self, team: Team) {
         let team = team.word_safe_for(self.destination);
+        // Each row's statistics are a long chain of divisions. Taken for several rows first, the chains overlap.
+        let mut statistics = [(0.0, 0.0); 8];
         for row in 0..self.rows {
-            let (mean, inverse_deviation) = self.statistics(row);
+            if row % statistics.len() == 0 {
+                for (ahead, row) in statistics.iter_mut().zip(row..self.rows) {
+                    *ahead = self.statistics(row);
+                }
+            }
+            let (mean, inverse_deviation) = statistics[row % statistics.len()];
             let (source, destination) = (self.source.skip(row * self.width), self.destination.skip(row * self.width));
             team.split(self.width).each(|i| {
                 let normal: Lanes<Half> = ((source[i].widen() - mean) * inverse_deviation).narrow();

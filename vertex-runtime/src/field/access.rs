@@ -7,10 +7,10 @@ use super::{
 use crate::{
     lanes::{LANES, LaneIndex, Lanes, Strided, isa::Isa, kernels},
     numbers::{
-        Element, Plain,
+        Element, ElementType, Plain,
         registers::{self, Site},
     },
-    shadow::{Monitor, Run, Sharing, Touch, Watch},
+    shadow::{Sharing, Touch, Watch},
 };
 
 /// The payload that unwinds a body which has gone out of bounds.
@@ -88,105 +88,104 @@ impl<M: Execution> View<M> {
 
     #[inline(always)]
     pub fn watch(mode: M, field: usize) -> Watch {
-        mode.monitor().map_or(
-            Watch::default(),
-            #[inline(always)]
-            |monitor| monitor.watch(field),
-        )
+        if M::CHECKED { mode.monitor().watch(field) } else { Watch::default() }
     }
 
     /// The same bytes, to be accessed as `T`s.
     #[inline(always)]
     pub fn cast<T: Plain>(self) -> Self {
-        let Some(monitor) = self.mode.monitor() else { return self };
+        if !M::CHECKED {
+            return self;
+        }
+        let monitor = self.mode.monitor();
         let promised = monitor.scene.plan.descriptor.fields[usize::from(self.field)].data().align;
         let offset = self.window.host_address().wrapping_sub(monitor.origin);
         Self { doubtful: (offset | promised | size_of::<T>()) % T::ALIGN != 0, ..self }
     }
 
     #[inline(always)]
-    fn out_of_bounds<T>(self, start: usize, step: usize, write: bool, site: Site) -> ! {
+    fn out_of_bounds<T>(&self, start: usize, step: usize, write: bool, site: Site) -> ! {
         let (view, len) = (self.window.host_address(), self.window.len::<T>());
         OutOfBounds::element(self.slot, view, len, start, step, (size_of::<T>(), write), site)
     }
 
     /// Tells the checker of an access from `address`, if it wants to know.
     #[inline(always)]
-    fn note<T: Plain>(self, monitor: Monitor<'_>, address: usize, write: bool, site: Site, spread: Spread) {
+    fn note<T: Plain>(&self, address: usize, write: bool, site: Site, spread: Spread) {
+        let monitor = self.mode.monitor();
         let offset = address.wrapping_sub(monitor.origin);
         if T::ALIGN > 1 && self.doubtful {
             monitor.checker.doubt_alignment(monitor.scene, self.field, offset, T::ALIGN, site);
         }
         if if write { self.watch.writes } else { self.watch.reads } {
-            let (width, lanes) = (size_of::<T>(), spread.before.is_some());
-            let touch = Touch { width: width as u32, count: spread.count as u8, field: self.field, write, lanes };
-            let (stride, verify) = (spread.step * width, !write && self.watch.verify);
-            let sharing = match spread.before {
-                Some(before) => Sharing {
-                    origin: offset.wrapping_sub(before.wrapping_mul(stride)) as u32,
-                    // A grain beyond the size of memory gives everything to the first worker, however big it is.
-                    grain: (spread.grain.min(1 << 21) * stride).min(1 << 30) as u32,
-                },
-                None => Sharing::default(),
+            let touch = Touch {
+                width: size_of::<T>() as u32,
+                count: spread.count as u8,
+                field: self.field,
+                write,
+                lanes: spread.lanes,
             };
+            let (sharing, verify) = (spread.sharing(offset, size_of::<T>()), !write && self.watch.verify);
             if spread.step == 1 {
                 monitor.touch(offset, touch, sharing, verify, site);
             } else {
-                let run = Run::new(offset as u32, touch, stride as u32, sharing, site);
-                monitor.checker.add_strided(run, verify, monitor.scene);
+                monitor.touch_strided(offset, touch, spread.step, sharing, verify, site);
             }
         }
     }
 
     #[inline(always)]
-    fn spot<T: Plain>(self, at: usize, write: bool, site: Site) -> Spot<T, M> {
+    fn spot<T: Plain>(&self, at: usize, write: bool, site: Site) -> Spot<T, M> {
         let Some(spot) = self.window.element(at) else { self.out_of_bounds::<T>(at, 1, write, site) };
-        if let Some(monitor) = self.mode.monitor() {
+        if M::CHECKED {
             registers::spend(1, site);
-            self.note::<T>(monitor, spot.host_address(), write, site, Spread::ONE);
+            self.note::<T>(spot.host_address(), write, site, Spread::ONE);
         }
         spot
     }
 
     #[inline(always)]
-    pub fn read<T: Plain>(self, at: usize, site: Site) -> T {
+    pub fn read<T: Plain>(&self, at: usize, site: Site) -> T {
         self.spot(at, false, site).read()
     }
 
     #[inline(always)]
-    pub fn write<T: Plain>(self, at: usize, value: T, site: Site) {
+    pub fn write<T: Plain>(&self, at: usize, value: T, site: Site) {
         let spot = self.spot(at, true, site);
         spot.write(value);
         self.check_finite(spot.host_address(), value, 0, site);
     }
 
     #[inline(always)]
-    fn check_finite<T: Plain>(self, address: usize, value: T, lane: usize, site: Site) {
-        if let (Some(monitor), Some(value)) = (self.mode.monitor(), value.non_finite()) {
+    fn check_finite<T: Plain>(&self, address: usize, value: T, lane: usize, site: Site) {
+        if M::CHECKED
+            && let Some(value) = value.non_finite()
+        {
+            let monitor = self.mode.monitor();
             monitor.checker.non_finite(monitor.scene, self.field, address - monitor.origin, value, lane, site);
         }
     }
 
     /// The place of lanes `first..end` from element `start`, which is index `base` of a loop shared in `grain`s.
     #[inline(always)]
-    pub fn lane_spot<T: Element>(self, index: LaneIndex<M>, write: bool, site: Site) -> Spot<[T; LANES], M> {
+    pub fn lane_spot<T: Element>(&self, index: LaneIndex<M>, write: bool, site: Site) -> Spot<[T; LANES], M> {
         let Some(spot) = self.window.lanes(index.start, index.end) else {
             self.out_of_bounds::<T>(index.start, 1, write, site)
         };
-        if let Some(monitor) = self.mode.monitor().filter(|_| !M::GENERAL || index.first < index.end) {
+        if M::CHECKED && (!M::GENERAL || index.first < index.end) {
             let address = spot.host_address() + index.first * size_of::<T>();
-            self.note::<T>(monitor, address, write, site, Spread::of(index, 1));
+            self.note::<T>(address, write, site, Spread::of(index, 1));
         }
         spot
     }
 
     #[inline(always)]
-    pub fn load<T: Element>(self, index: LaneIndex<M>, site: Site) -> Lanes<T, M> {
+    pub fn load<T: Element>(&self, index: LaneIndex<M>, site: Site) -> Lanes<T, M> {
         index.zero_inactive(Lanes::from_raw(self.lane_spot::<T>(index, false, site).load()))
     }
 
     #[inline(always)]
-    pub fn store<T: Element>(self, index: LaneIndex<M>, lanes: Lanes<T, M>, site: Site) {
+    pub fn store<T: Element>(&self, index: LaneIndex<M>, lanes: Lanes<T, M>, site: Site) {
         let spot = self.lane_spot::<T>(index, true, site);
         // One thread has the tile, so storing the neighbours back unchanged is as good as a masked store.
         spot.store(if index.is_whole() {
@@ -194,10 +193,13 @@ impl<M: Execution> View<M> {
         } else {
             kernels::select::<M::Isa, _>(index.bits(), &lanes.0, &spot.load())
         });
-        if let (Some(monitor), Some(floats)) = (self.mode.monitor(), T::as_floats(&lanes.0))
+        if const { M::CHECKED && matches!(T::TYPE, ElementType::F32) }
+            && let Some(floats) = T::as_floats(&lanes.0)
             && M::Isa::any_beyond(floats, f32::INFINITY)
         {
-            report_non_finite(monitor, self.field, spot.host_address(), index.bits(), site);
+            let monitor = self.mode.monitor();
+            let offset = spot.host_address() - monitor.origin;
+            monitor.checker.non_finite_lanes(monitor.scene, self.field, offset, index.bits(), site);
         }
     }
 
@@ -209,11 +211,11 @@ impl<M: Execution> View<M> {
             let spot = self.window.element::<T>(index.start.wrapping_add(lane.wrapping_mul(step)));
             spot.unwrap_or_else(|| self.out_of_bounds::<T>(index.start, step, write, site))
         };
-        if let Some(monitor) = self.mode.monitor() {
+        if M::CHECKED {
             // Only once both ends are inside is the step known to be small.
             let (first, last) = (spot_of(index.first), spot_of(index.end - 1));
             let step = if first.host_address() == last.host_address() { step.min(1 << 16) } else { step };
-            self.note::<T>(monitor, first.host_address(), write, site, Spread::of(index, step));
+            self.note::<T>(first.host_address(), write, site, Spread::of(index, step));
         }
         spot_of
     }
@@ -240,29 +242,28 @@ impl<M: Execution> View<M> {
 struct Spread {
     count: usize,
     step: usize,
-    /// For lanes, the indices of the loop before the first of them.
-    before: Option<usize>,
+    lanes: bool,
+    /// The indices of their loop before the first of the lanes, and how many go to each worker in turn.
+    before: usize,
     grain: usize,
 }
 
 impl Spread {
-    const ONE: Self = Self { count: 1, step: 1, before: None, grain: 0 };
+    const ONE: Self = Self { count: 1, step: 1, lanes: false, before: 0, grain: 0 };
 
     #[inline(always)]
     fn of<M>(index: LaneIndex<M>, step: usize) -> Self {
-        Self { count: index.end - index.first, step, before: Some(index.base + index.first), grain: index.grain }
+        Self { count: index.end - index.first, step, lanes: true, before: index.base + index.first, grain: index.grain }
     }
-}
 
-/// Reads back the floats just stored at `address`, which spares the hot path from keeping them.
-#[cold]
-#[inline(never)]
-fn report_non_finite(monitor: Monitor<'_>, field: u8, address: usize, active: u32, site: Site) {
-    for lane in (0..LANES).filter(|lane| active >> lane & 1 == 1) {
-        let offset = address - monitor.origin + lane * size_of::<f32>();
-        let value = f32::from_le_bytes(std::array::from_fn(|byte| monitor.scene.memory[offset + byte].get()));
-        if !value.is_finite() {
-            monitor.checker.non_finite(monitor.scene, field, offset, value, lane, site);
+    #[inline(always)]
+    fn sharing(self, offset: usize, width: usize) -> Sharing {
+        let stride = self.step * width;
+        // A grain beyond the size of memory gives everything to the first worker, however big it is.
+        let grain = (self.grain.min(1 << 21) * stride).min(1 << 30) as u32;
+        Sharing {
+            origin: if self.lanes { offset.wrapping_sub(self.before.wrapping_mul(stride)) as u32 } else { 0 },
+            grain,
         }
     }
 }

@@ -19,18 +19,17 @@ pub(crate) fn generators_of(seed: u32, tile: usize) -> Generators {
 ///
 /// It stands for the borrow of tile memory too. A body is generic in it, and so cannot keep an edge past its launch.
 pub trait Execution: Engine {
+    /// Only for a checked copy. Testing `CHECKED`, a constant, keeps the checker out of the others from the start.
     #[doc(hidden)]
-    fn monitor(&self) -> Option<Monitor<'_>>;
+    fn monitor(&self) -> Monitor<'_> {
+        unreachable!("only a checked copy has a monitor")
+    }
 
     #[doc(hidden)]
     fn generators(&self) -> &[Cell<Generator>];
 }
 
 impl Execution for Host {
-    fn monitor(&self) -> Option<Monitor<'_>> {
-        None
-    }
-
     fn generators(&self) -> &[Cell<Generator>] {
         &[]
     }
@@ -49,11 +48,6 @@ impl<I: Isa> Engine for Fast<'_, I> {
 }
 
 impl<I: Isa> Execution for Fast<'_, I> {
-    #[inline(always)]
-    fn monitor(&self) -> Option<Monitor<'_>> {
-        None
-    }
-
     #[inline(always)]
     fn generators(&self) -> &[Cell<Generator>] {
         self.generators
@@ -75,8 +69,8 @@ impl<I: Isa, const GENERAL: bool> Engine for Checked<'_, I, GENERAL> {
 
 impl<I: Isa, const GENERAL: bool> Execution for Checked<'_, I, GENERAL> {
     #[inline(always)]
-    fn monitor(&self) -> Option<Monitor<'_>> {
-        Some(self.monitor)
+    fn monitor(&self) -> Monitor<'_> {
+        self.monitor
     }
 
     #[inline(always)]

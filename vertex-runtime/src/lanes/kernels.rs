@@ -126,13 +126,22 @@ pub fn unzip<I: Isa, R: Primitive, const ODD: bool>(low: &[R; LANES], high: &[R;
     )
 }
 
+/// The bytes within which AVX2 can shuffle cheaply.
+#[cfg(target_arch = "x86_64")]
+pub const BLOCK: usize = 16;
+
 /// Spreads groups of `FROM` numbers into groups of `TO`, filled out with zero. `bytes` holds at least 32 numbers.
+///
+/// With `BY_BLOCK`, each block is loaded from where its own groups are, and no byte leaves its block. An index with
+/// its top bit set then gives zero, as it does on x86.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub fn pad<I: Isa, R: Primitive, const FROM: usize, const TO: usize>(bytes: &[u8]) -> [R; LANES] {
+pub fn pad<I: Isa, R: Primitive, const FROM: usize, const TO: usize, const BY_BLOCK: bool>(bytes: &[u8]) -> [R; LANES] {
+    type ByteVector<R, S> = <<R as Primitive>::Piece<S> as SimdBase<S>>::ByteVector;
     let sources: &[u8; 64] = &const {
         let (mut sources, mut byte, width) = ([u8::MAX; 64], 0, size_of::<R>());
         while byte < R::PIECE * width {
-            let (group, place) = (byte / width / TO, byte % (width * TO));
+            let (group, place) = (if BY_BLOCK { byte % BLOCK } else { byte } / width / TO, byte % (width * TO));
             if place < width * FROM {
                 sources[byte] = (group * FROM * width + place) as u8;
             }
@@ -143,12 +152,25 @@ pub fn pad<I: Isa, R: Primitive, const FROM: usize, const TO: usize>(bytes: &[u8
     build::<I, R>(
         #[inline(always)]
         |simd, at| {
-            type ByteVector<R, S> = <<R as Primitive>::Piece<S> as SimdBase<S>>::ByteVector;
             let piece_bytes = R::PIECE * size_of::<R>();
-            let packed = &bytes[at * piece_bytes / TO * FROM..][..piece_bytes];
-            let packed = ByteVector::<R, I::Simd>::from_slice(simd, packed);
-            let sources = ByteVector::<R, I::Simd>::from_slice(simd, &sources[..piece_bytes]);
-            Bytes::from_bytes(packed.swizzle_dyn_precise(sources))
+            let (packed, sources) = (
+                &bytes[at * piece_bytes / TO * FROM..],
+                ByteVector::<R, I::Simd>::from_slice(simd, &sources[..piece_bytes]),
+            );
+            if !BY_BLOCK {
+                return Bytes::from_bytes(
+                    ByteVector::<R, I::Simd>::from_slice(simd, &packed[..piece_bytes]).swizzle_dyn_precise(sources),
+                );
+            }
+            let (mut blocks, mut start) = ([0; 64], 0);
+            while start < piece_bytes {
+                fearless_simd::u8x16::from_slice(simd, &packed[start / TO * FROM..][..BLOCK])
+                    .store_slice(&mut blocks[start..][..BLOCK]);
+                start += BLOCK;
+            }
+            Bytes::from_bytes(
+                ByteVector::<R, I::Simd>::from_slice(simd, &blocks[..piece_bytes]).swizzle_dyn_within_blocks(sources),
+            )
         },
     )
 }

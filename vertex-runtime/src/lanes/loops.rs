@@ -98,13 +98,13 @@ impl<M: Engine> LaneLoop<M> {
     pub(crate) fn drive<S>(self, mut state: S, step: impl Fn(S, LaneIndex<M>) -> S) -> S {
         let outer = if M::CHECKED {
             registers::spend(self.count / LANES + 1, Location::caller());
-            registers::with(|registers| registers.chunk.get())
+            registers::chunk()
         } else {
             Chunk::WHOLE
         };
         if M::GENERAL {
             // The general copy is for rare settings, so it has one instance of the closure for every kind of chunk.
-            let width = if registers::with(|registers| registers.serial.get()) { 1 } else { LANES };
+            let width = if registers::is_serial() { 1 } else { LANES };
             let mut done = 0;
             while done < self.count {
                 let (first, count) = (done % LANES, width.min(self.count - done));
@@ -122,7 +122,7 @@ impl<M: Engine> LaneLoop<M> {
             }
         }
         if M::CHECKED {
-            registers::with(|registers| registers.chunk.set(outer));
+            registers::set_chunk(outer);
         }
         state
     }
@@ -131,7 +131,7 @@ impl<M: Engine> LaneLoop<M> {
     fn enter(self, base: usize, first: usize, end: usize) -> LaneIndex<M> {
         let index = LaneIndex { start: self.start + base, base, first, end, grain: self.grain, engine: PhantomData };
         if M::CHECKED {
-            registers::with(|registers| registers.chunk.set(Chunk::new(base, index.bits())));
+            registers::set_chunk(Chunk::new(base, index.bits()));
         }
         index
     }

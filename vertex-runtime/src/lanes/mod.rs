@@ -8,7 +8,7 @@ pub(crate) mod kernels;
 mod loops;
 mod mask;
 mod maths;
-mod portable;
+
 mod storage;
 mod vector;
 

@@ -12,7 +12,7 @@ use super::{
     kernels::{self, Primitive, build, operation::*, per_lane, piece},
 };
 use crate::numbers::{
-    FloatEnvironment, Half, Quarter,
+    Half, Quarter,
     registers::{self, Exception, Site},
     rounding::Unrounded,
 };
@@ -116,7 +116,7 @@ stored! {
 }
 
 macro_rules! integers {
-    ($($integer:ty $(: by way of $wide:ident)?),*) => {$(
+    ($($integer:ty $(: by way of $wide:ident)? $(=> $widen:ident)?),*) => {$(
         stored!($integer as $integer: <$integer>::from, <$integer>::from;);
 
         impl Converted for $integer {
@@ -139,6 +139,11 @@ macro_rules! integers {
             fn from_integer(value: i64) -> Self {
                 value as Self
             }
+
+            $(#[inline(always)]
+            fn to_floats<M: Engine>(lanes: &Raw<Self>) -> [f32; LANES] {
+                M::Isa::$widen(lanes)
+            })?
 
             // The compiler does not vectorise a saturating `as`.
             $(#[inline(always)]
@@ -191,7 +196,7 @@ macro_rules! integers {
 }
 
 integers!(
-    u8: by way of i32, i8: by way of i32, u16: by way of i32, i16: by way of i32, u32: by way of u32, i32: by way of i32,
+    u8: by way of i32 => widen_bytes, i8: by way of i32, u16: by way of i32, i16: by way of i32, u32: by way of u32, i32: by way of i32,
     u64, i64
 );
 
@@ -318,8 +323,7 @@ impl Computed for Half {
 /// Whether a checked copy must round `floats` one by one, to report on them or to follow the environment.
 #[inline(always)]
 pub(super) fn needs_care<M: Engine>(floats: &[f32; LANES], overflow_threshold: f32) -> bool {
-    M::Isa::any_beyond(floats, overflow_threshold)
-        || M::GENERAL && registers::with(|registers| registers.environment.get() != FloatEnvironment::DEFAULT)
+    M::Isa::any_beyond(floats, overflow_threshold) || M::GENERAL && !registers::has_usual_environment()
 }
 
 /// Rounds the active lanes with `round`. Taking `floats` as `&mut` keeps the caller's copy of them off its hot path.

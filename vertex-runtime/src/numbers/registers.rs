@@ -32,6 +32,14 @@ impl Turn {
         Self { workers: 1 << worker, grain: 0 }
     }
 
+    /// The workers that have some of `count` indices, when they take `grain` at a time. With no grain, worker 0.
+    #[inline]
+    pub(crate) fn shared(count: usize, grain: usize) -> Self {
+        let [count, grain] = [count, grain].map(|value| u32::try_from(value).unwrap_or(u32::MAX));
+        let busy = if grain == 0 { 1 } else { count.div_ceil(grain).min(WORKERS as u32) };
+        Self { workers: (1 << busy) - 1, grain }
+    }
+
     pub(crate) fn first_worker(self) -> Option<u8> {
         (self.workers != 0).then(|| self.workers.trailing_zeros() as u8)
     }
@@ -119,11 +127,33 @@ pub(crate) fn watched() -> bool {
     with(|registers| registers.watched.get())
 }
 
+// Bodies use these and not `with`, which would be compiled again for each copy of each of them.
+
+#[inline]
+pub(crate) fn chunk() -> Chunk {
+    with(|registers| registers.chunk.get())
+}
+
+#[inline]
+pub(crate) fn set_chunk(chunk: Chunk) {
+    with(|registers| registers.chunk.set(chunk));
+}
+
+#[inline]
+pub(crate) fn is_serial() -> bool {
+    with(|registers| registers.serial.get())
+}
+
+#[inline]
+pub(crate) fn has_usual_environment() -> bool {
+    with(|registers| registers.environment.get() == FloatEnvironment::DEFAULT)
+}
+
 /// The payload that unwinds a body whose budget has run out.
 pub(crate) struct BudgetSpent(pub Site);
 
 /// Charges `accesses` to the budget.
-#[inline(always)]
+#[inline]
 pub(crate) fn spend(accesses: usize, site: Site) {
     #[cold]
     #[inline(never)]

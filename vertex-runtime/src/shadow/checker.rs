@@ -15,9 +15,6 @@ use crate::{
     numbers::registers::{self, Site},
 };
 
-/// Runs in the log before they are judged and dropped, which bounds its memory.
-const LOG_LIMIT: usize = 4096;
-
 /// Scratch space for checking one launch at a time. Between launches it is empty.
 pub(crate) struct Checker {
     pub(super) cursors: [Cursor; CURSORS],
@@ -40,7 +37,33 @@ impl Checker {
         (log.must_fill, log.traced) = (plan.must_fill, traced);
     }
 
-    /// Handles an access that its cursor did not expect. That is usually the first of a loop.
+    /// Handles lanes that their cursor did not expect. They are usually the first of a loop, which is kept short.
+    #[inline(never)]
+    pub(super) fn miss_lanes<const WRITE: bool>(
+        &self,
+        position: usize,
+        key: Key,
+        touch: Touch,
+        sharing: Sharing,
+        site: Site,
+        scene: &Scene<'_>,
+    ) {
+        let (position, touch) = (position % CURSORS, Touch { write: WRITE, lanes: true, ..touch });
+        let may_repeat_a_store = WRITE && sharing.grain == 0 && scene.plan.multi_worker;
+        let mut log = self.log.borrow_mut();
+        if key.is_careful() || may_repeat_a_store || log.is_full() {
+            drop(log);
+            return self.miss(position, key, touch, sharing, site, scene);
+        }
+        let (run, next) = (Run::new(key.offset(), touch, touch.width, sharing, site), log.runs.len());
+        log.runs.push(run);
+        if self.open.get() >> position & 1 == 1 {
+            self.close_one(&mut log, position);
+        }
+        self.open(next, position, key, touch);
+    }
+
+    /// Handles any access that its cursor did not expect.
     #[inline(never)]
     pub(super) fn miss(
         &self,
@@ -52,27 +75,7 @@ impl Checker {
         scene: &Scene<'_>,
     ) {
         let (log, position) = (&mut *self.log.borrow_mut(), position % CURSORS);
-        let is_open = self.open.get() >> position & 1 == 1;
-        let may_repeat_a_store = touch.write && scene.plan.multi_worker && sharing.grain == 0;
-        if key.is_careful() || may_repeat_a_store || is_open && !touch.lanes || log.runs.len() >= LOG_LIMIT {
-            return self.miss_with_care(
-                log,
-                position,
-                key,
-                touch,
-                Run::new(key.offset(), touch, touch.width, sharing, site),
-                scene,
-            );
-        }
-        if is_open {
-            self.close_one(log, position);
-        }
-        self.open(log, position, key, touch);
-        log.runs.push(Run::new(key.offset(), touch, touch.width, sharing, site));
-    }
-
-    #[inline(never)]
-    fn miss_with_care(&self, log: &mut Log, position: usize, key: Key, touch: Touch, run: Run, scene: &Scene<'_>) {
+        let run = Run::new(key.offset(), touch, touch.width, sharing, site);
         if key.is_careful() && !self.verify(log, &run, scene) {
             return;
         }
@@ -84,7 +87,7 @@ impl Checker {
             self.close_one(log, position);
         }
         let stands_alone = self.prepare_for(log, &run, scene);
-        self.open(log, position, key, touch);
+        self.open(log.runs.len(), position, key, touch);
         log.runs.push(run);
         if stands_alone {
             self.close_one(log, position);
@@ -92,8 +95,7 @@ impl Checker {
     }
 
     /// Logs lanes that are not consecutive, which no cursor follows.
-    #[inline(never)]
-    pub fn add_strided(&self, run: Run, verify: bool, scene: &Scene<'_>) {
+    pub(super) fn add_strided(&self, run: Run, verify: bool, scene: &Scene<'_>) {
         let log = &mut *self.log.borrow_mut();
         if !verify || self.verify(log, &run, scene) {
             self.prepare_for(log, &run, scene);
@@ -121,7 +123,7 @@ impl Checker {
     fn prepare_for(&self, log: &mut Log, run: &Run, scene: &Scene<'_>) -> bool {
         let may_repeat = run.write && scene.plan.multi_worker && matches!(run.owners, Owners::Each(_));
         let stands_alone = may_repeat && !run.owners.keep_words_whole();
-        if log.runs.len() >= LOG_LIMIT {
+        if log.is_full() {
             self.close_all(log);
             log.make_room(scene);
         } else if stands_alone || may_repeat && log.may_overwrite(scene.plan, run) {
@@ -145,13 +147,13 @@ impl Checker {
         cursor.advance(key, cursor.stride.get())
     }
 
-    /// Points a cursor at the run that is about to be logged.
+    /// Points a cursor at a new run.
     #[inline(always)]
-    fn open(&self, log: &Log, position: usize, key: Key, touch: Touch) {
+    fn open(&self, run: usize, position: usize, key: Key, touch: Touch) {
         let cursor = &self.cursors[position];
         cursor.expected.set(key.after(u32::from(touch.count) * touch.width));
         cursor.stride.set(touch.width);
-        cursor.run.set(log.runs.len() as u32);
+        cursor.run.set(run as u32);
         self.open.set(self.open.get() | 1 << position);
         self.busy.set(true);
     }
@@ -213,6 +215,19 @@ impl Checker {
         });
         if scene.warns {
             self.log.borrow_mut().findings.non_finite(scene.plan, field, offset as u32, value, worker, site);
+        }
+    }
+
+    /// Reports the `active` lanes just stored at `offset`. Reading them back spares the hot path from keeping them.
+    #[cold]
+    #[inline(never)]
+    pub fn non_finite_lanes(&self, scene: &Scene<'_>, field: u8, offset: usize, active: u32, site: Site) {
+        for lane in members(active.into()) {
+            let offset = offset + lane * size_of::<f32>();
+            let value = f32::from_le_bytes(std::array::from_fn(|byte| scene.memory[offset + byte].get()));
+            if !value.is_finite() {
+                self.non_finite(scene, field, offset, value, lane, site);
+            }
         }
     }
 

@@ -14,6 +14,9 @@ use crate::{
     memory::{ByteSet, Memory},
 };
 
+/// Runs in the log before they are judged and dropped, which bounds its memory.
+const LIMIT: usize = 4096;
+
 /// Except where one says otherwise, the methods need every run to have been closed.
 pub(super) struct Log {
     pub runs: Vec<Run>,
@@ -44,7 +47,7 @@ pub(super) struct Log {
 impl Log {
     pub fn new() -> Self {
         Self {
-            runs: Vec::new(),
+            runs: Vec::with_capacity(LIMIT),
             judged: 0,
             marked: 0,
             turn_start: 0,
@@ -60,6 +63,12 @@ impl Log {
             traced: 0,
             findings: Findings::default(),
         }
+    }
+
+    /// Whether [`make_room`](Self::make_room) must come before another run. Runs may be open.
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.runs.len() == self.runs.capacity()
     }
 
     /// Closes the run at `position`, whose next access would have been at `next`.

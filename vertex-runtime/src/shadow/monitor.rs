@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{
-    Checker, Plan,
+    Checker, Plan, Run,
     cursor::{Cursor, Key},
     plan::Fields,
 };
@@ -103,12 +103,35 @@ impl Monitor<'_> {
         let cursor = &self.checker.cursors[position];
         if !cursor.advance(key, if touch.lanes { u32::from(touch.count) * touch.width } else { cursor.stride.get() }) {
             std::hint::cold_path();
-            self.checker.miss(position, key, touch, sharing, site, self.scene);
+            let miss = match (touch.lanes, touch.write) {
+                (true, true) => Checker::miss_lanes::<true>,
+                (true, false) => Checker::miss_lanes::<false>,
+                (false, _) => Checker::miss,
+            };
+            miss(self.checker, position, key, touch, sharing, site, self.scene);
         }
     }
 
+    /// The same for elements that are `step` apart.
+    #[inline(never)]
+    pub(crate) fn touch_strided(
+        self,
+        offset: usize,
+        touch: Touch,
+        step: usize,
+        sharing: Sharing,
+        verify: bool,
+        site: Site,
+    ) {
+        self.checker.add_strided(
+            Run::new(offset as u32, touch, step as u32 * touch.width, sharing, site),
+            verify,
+            self.scene,
+        );
+    }
+
     /// Hands over to other workers, and returns whose turn it was.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn hand_over(self, turn: Turn) -> Turn {
         self.checker.end_turn();
         registers::with(|registers| registers.turn.replace(turn))

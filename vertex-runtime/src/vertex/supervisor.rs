@@ -22,8 +22,8 @@ impl<M: Execution> Supervisor<M> {
             #[inline(always)]
             || phase(Team::new(self.0)),
         );
-        if let Some(monitor) = self.0.monitor() {
-            monitor.end_phase();
+        if M::CHECKED {
+            self.0.monitor().end_phase();
         }
     }
 }

@@ -86,9 +86,8 @@ impl<M: Execution> Team<M> {
     /// Runs `body` once for each worker, with its number.
     #[inline(always)]
     pub fn each_worker(self, body: impl Fn(usize)) {
-        let order = self.mode.monitor().map(|monitor| monitor.scene.worker_order);
         for at in 0..WORKERS {
-            let worker = order.map_or(at, |order| usize::from(order[at]));
+            let worker = if M::CHECKED { usize::from(self.mode.monitor().scene.worker_order[at]) } else { at };
             during(
                 self.mode,
                 Turn::of(worker),
@@ -108,15 +107,16 @@ impl<M: Execution> Team<M> {
 /// Runs `body` as `turn`.
 #[inline(always)]
 pub(super) fn during<M: Execution, R>(mode: M, turn: Turn, body: impl FnOnce() -> R) -> R {
-    let before = mode.monitor().map(
-        #[inline(always)]
-        |monitor| (monitor, monitor.hand_over(turn)),
-    );
+    let before = hand_over(mode, turn);
     let result = body();
-    if let Some((monitor, turn)) = before {
-        monitor.hand_over(turn);
-    }
+    hand_over(mode, before);
     result
+}
+
+/// Starts `turn`, and gives the one before.
+#[inline(always)]
+fn hand_over<M: Execution>(mode: M, turn: Turn) -> Turn {
+    if M::CHECKED { mode.monitor().hand_over(turn) } else { turn }
 }
 
 /// A loop whose indices are shared among the workers.
@@ -146,14 +146,9 @@ impl<M: Execution> TeamLoop<M> {
     #[inline(always)]
     #[track_caller]
     pub(super) fn drive<S>(self, state: S, step: impl Fn(S, LaneIndex<M>) -> S) -> S {
-        let (count, grain) = (self.indices.len(), self.grain);
-        let lanes = LaneLoop::shared(self.indices, grain);
-        let Some(monitor) = self.mode.monitor() else { return lanes.drive(state, step) };
-        let narrow = |value: usize| u32::try_from(value).unwrap_or(u32::MAX);
-        let busy = if grain == 0 { 1 } else { narrow(count).div_ceil(narrow(grain)).min(WORKERS as u32) };
-        let before = monitor.hand_over(Turn { workers: (1 << busy) - 1, grain: narrow(grain) });
-        let state = lanes.drive(state, step);
-        monitor.hand_over(before);
+        let before = hand_over(self.mode, Turn::shared(self.indices.len(), self.grain));
+        let state = LaneLoop::shared(self.indices, self.grain).drive(state, step);
+        hand_over(self.mode, before);
         state
     }
 }

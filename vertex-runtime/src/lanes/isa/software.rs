@@ -5,10 +5,7 @@
 
 use fearless_simd::{f32x4, i16x8, i32x4, prelude::*};
 
-use super::{
-    LANES,
-    isa::{Isa, Portable},
-};
+use super::{Isa, LANES, Portable};
 
 const EXPONENT: i16 = 0x7C00;
 /// The difference between the exponent biases of float and half.

@@ -1,0 +1,119 @@
+//! The instruction sets as types, with the few operations that `fearless_simd` lacks.
+//!
+//! This is one of the two modules with `unsafe`. Its invariant: code that is generic over an [`Isa`] runs only on a
+//! host that has it. Only [`Portable`] can be named outside the crate (as [`Host`]), and inside it the others are
+//! named only by the entry points of a body, which are handed out only for an `InstructionSet` of this host.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod software;
+
+use fearless_simd::{Simd, SimdFloat};
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use self::{avx2::Avx2Isa, avx512::Avx512Isa};
+
+use super::{
+    LANES,
+    kernels::{self, Primitive},
+};
+
+#[cfg(target_arch = "x86_64")]
+const HALF_MAX: f32 = crate::numbers::Half::MAX.to_f32();
+
+/// An instruction set, as a type.
+pub trait Isa: Copy + 'static {
+    /// The proof that `fearless_simd` asks for.
+    type Simd: Simd;
+
+    fn simd() -> Self::Simd;
+
+    fn widen(halves: &[u16; LANES]) -> [f32; LANES];
+
+    /// Rounds to nearest even. Without `SATURATE`, the caller has seen that nothing overflows.
+    fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES];
+
+    /// Whether any lane is NaN, or at least `limit` in magnitude.
+    #[inline(always)]
+    fn any_beyond(floats: &[f32; LANES], limit: f32) -> bool {
+        kernels::any_beyond::<Self>(floats, limit)
+    }
+
+    /// Spreads groups of `FROM` numbers into groups of `TO`, filled out with zero. `bytes` are those of `packed`.
+    #[inline]
+    fn pad<R: Primitive, const FROM: usize, const TO: usize>(packed: &[R; LANES], _bytes: &[u8]) -> [R; LANES] {
+        std::array::from_fn(|lane| if lane % TO < FROM { packed[lane / TO * FROM + lane % TO] } else { R::default() })
+    }
+
+    #[inline(always)]
+    fn widen_bytes(bytes: &[u8; LANES]) -> [f32; LANES] {
+        kernels::per_lane(bytes, f32::from)
+    }
+
+    /// `1.0 / x.sqrt()`, with each step correctly rounded.
+    #[inline(always)]
+    fn rsqrt(floats: &[f32; LANES]) -> [f32; LANES] {
+        kernels::build::<Self, f32>(
+            #[inline(always)]
+            |simd, at| 1.0 / kernels::piece(simd, floats, at).sqrt(),
+        )
+    }
+}
+
+/// The hidden parameter of [`Lanes`](super::Lanes): how this copy of a body computes.
+pub trait Engine: Copy {
+    #[doc(hidden)]
+    type Isa: Isa;
+    /// Whether this copy reports what goes wrong.
+    #[doc(hidden)]
+    const CHECKED: bool;
+    /// Whether this is the one copy that follows any environment and can go lane by lane. It is also checked.
+    #[doc(hidden)]
+    const GENERAL: bool;
+}
+
+/// The hidden parameter outside a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Host;
+
+impl Engine for Host {
+    type Isa = Portable;
+    const CHECKED: bool = false;
+    const GENERAL: bool = false;
+}
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+use fearless_simd::Fallback as Baseline;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use fearless_simd::Neon as Baseline;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Sse2 as Baseline;
+
+impl Isa for Portable {
+    type Simd = Baseline;
+
+    #[inline(always)]
+    fn simd() -> Baseline {
+        #[cfg(target_arch = "x86_64")]
+        return fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+        return fearless_simd::Level::baseline().as_neon().expect("the target has NEON");
+        #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+        return Baseline::new();
+    }
+
+    #[inline(always)]
+    fn widen(halves: &[u16; LANES]) -> [f32; LANES] {
+        software::widen(halves)
+    }
+
+    #[inline(always)]
+    fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES] {
+        software::narrow(floats)
+    }
+}
