@@ -3,9 +3,17 @@
 //! Linking this crate registers them: add `use codelets as _;` to run them by name.
 #![forbid(unsafe_code)]
 
+pub mod binary_op;
+pub mod cast;
+pub mod dynamic_slice;
+pub mod fill;
 pub mod inverse_std_deviation;
 pub mod layer_norm;
+pub mod multi_slice;
 pub mod normalise_image;
 pub mod ops;
 pub mod reduce_add;
 pub mod scalar_multiply;
+pub mod scaled_add;
+pub mod unary_op;
+pub mod uniform;
