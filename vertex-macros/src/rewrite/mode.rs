@@ -2,7 +2,7 @@
 
 use proc_macro2::Span;
 use syn::{
-    Generics, Ident, Path, PathArguments, parse_quote,
+    Expr, Generics, Ident, Path, PathArguments, parse_quote,
     visit_mut::{self, VisitMut},
 };
 
@@ -44,6 +44,19 @@ pub struct Annotate<'a> {
 
 impl VisitMut for Annotate<'_> {
     within_one_function!();
+
+    /// A lane loop would otherwise learn the parameter only from an edge that it indexes.
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        visit_mut::visit_expr_method_call_mut(self, call);
+        if let Expr::Call(receiver) = &mut *call.receiver
+            && let Expr::Path(function) = &mut *receiver.func
+            && function.path.is_ident("lanes")
+            && ["each", "fold", "sum"].iter().any(|method| call.method == method)
+        {
+            let mode = mode_ident();
+            function.path.segments[0].arguments = PathArguments::AngleBracketed(parse_quote!(::<#mode>));
+        }
+    }
 
     fn visit_path_mut(&mut self, path: &mut Path) {
         visit_mut::visit_path_mut(self, path);

@@ -57,7 +57,7 @@ macro_rules! scalar_on_the_left {
     )*};
 }
 
-scalar_on_the_left!(f32, Half);
+scalar_on_the_left!(u8, i8, u16, i16, u32, i32, u64, i64, f32, Half);
 
 impl<T: Number + Neg, M: Engine> Neg for Lanes<T, M> {
     type Output = Self;

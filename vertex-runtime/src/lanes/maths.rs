@@ -44,18 +44,18 @@ macro_rules! instructions {
     )*};
 }
 
-/// Functions that are calls to `libm`, one a lane.
-macro_rules! calls {
+/// Functions that are a loop over the lanes. It is compiled once for each instruction set, and vectorised if it can be.
+macro_rules! loops {
     ($($name:ident),*) => {$(
         #[doc = concat!("[`Float::", stringify!($name), "`] of each lane.")]
         #[inline(always)]
         #[track_caller]
         pub fn $name(self) -> Self {
             #[inline(never)]
-            fn each(floats: &[f32; LANES]) -> [f32; LANES] {
-                per_lane(floats, Float::$name)
+            fn each<I: Isa>(floats: &[f32; LANES]) -> [f32; LANES] {
+                I::simd().vectorize(#[inline(always)] || per_lane(floats, #[inline(always)] |x| Float::$name(x)))
             }
-            Self::rounded(each(&self.widen().0))
+            Self::rounded(each::<M::Isa>(&self.widen().0))
         }
     )*};
 }
@@ -83,5 +83,5 @@ impl<T: Float, M: Engine> Lanes<T, M> {
     }
 
     instructions!(sqrt, floor, ceil);
-    calls!(exp, ln, sin, cos, tanh, erf);
+    loops!(exp, ln, sin, cos, tanh, erf);
 }

@@ -10,6 +10,7 @@ mod packed;
 mod quarter;
 pub(crate) mod registers;
 pub(crate) mod rounding;
+mod transcendental;
 mod values;
 
 pub use element::{Element, ElementType, Plain};

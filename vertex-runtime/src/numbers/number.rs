@@ -7,7 +7,7 @@ use std::{
     },
 };
 
-use super::{Element, Half};
+use super::{Element, Half, transcendental};
 use crate::lanes::{Computed, Converted};
 
 /// An element with a value of its own: any but [`Quarter`](super::Quarter), which needs its metadata.
@@ -169,15 +169,15 @@ pub trait Float: Number + Neg<Output = Self> {
         /// The least whole number that is not less.
         ceil => f32::ceil;
         /// e to this power.
-        exp => libm::expf;
+        exp => transcendental::exp;
         /// The natural logarithm.
-        ln => libm::logf;
+        ln => transcendental::ln;
         /// The sine, of radians.
         sin => libm::sinf;
         /// The cosine, of radians.
         cos => libm::cosf;
         /// The hyperbolic tangent.
-        tanh => libm::tanhf;
+        tanh => transcendental::tanh;
         /// The error function.
         erf => libm::erff;
     }

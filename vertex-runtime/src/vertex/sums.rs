@@ -1,6 +1,6 @@
 //! One sum for each worker, from one pass over the data.
 
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 
 use super::Team;
 use crate::{
@@ -34,21 +34,20 @@ impl<T: Number, M: Execution> WorkerSums<T, M> {
     #[inline(always)]
     #[track_caller]
     pub(super) fn add_up(team: Team<M>, indices: Range<usize>, term: impl Fn(LaneIndex<M>) -> Lanes<T, M>) -> Self {
-        let (zero, chunks) = (Lanes::splat(T::ZERO), indices.len().div_ceil(LANES));
-        // The accumulators take turns at the back, so that `term` is inlined once and not three times.
-        let (a, b, c) = team.interleaved(indices, WIDTH).drive(
-            (zero, zero, zero),
+        // The chunks take the accumulators in turn. Kept in memory, they leave the registers to `term`.
+        let zero = Lanes::splat(T::ZERO);
+        let sums = [Cell::new(zero), Cell::new(zero), Cell::new(zero)];
+        team.interleaved(indices, WIDTH).drive(
+            sums.len() - 1,
             #[inline(always)]
-            |(a, b, c), index| {
-                let (a, b, c) = if index.first == 0 { (b, c, a) } else { (a, b, c) };
-                (a, b, keep_inactive(index, c, c + term(index)))
+            |last, index| {
+                let next = if last + 1 < sums.len() { last + 1 } else { 0 };
+                let turn = if index.first == 0 { next } else { last };
+                sums[turn].set(keep_inactive(index, sums[turn].get(), sums[turn].get() + term(index)));
+                turn
             },
         );
-        let (a, b, c) = match chunks % 3 {
-            0 => (a, b, c),
-            1 => (c, a, b),
-            _ => (b, c, a),
-        };
+        let (a, b, c) = (sums[0].get(), sums[1].get(), sums[2].get());
         Self { team, quads: add_pairs(add_pairs(a, b), add_pairs(c, zero)) }
     }
 

@@ -8,7 +8,7 @@ use fearless_simd::{Avx512, f32x16, kernel, prelude::*, u8x16, u16x16};
 use super::{HALF_MAX, Isa, LANES};
 use crate::lanes::kernels::{self, Primitive, build, piece};
 
-/// Makes `vrangeps` give the greater magnitude, without its sign. It passes over a quiet NaN.
+/// Makes `vrangeps` give the greater magnitude, without its sign. It passes over a quiet NaN, and not a signalling one.
 const GREATER_MAGNITUDE: i32 = 0b1011;
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl Isa for Avx512Isa {
                 let (mut low, mut high) = (piece(simd, floats, 0).into(), piece(simd, floats, 1).into());
                 // Asking whether to clamp takes two operations, and clamping would take four.
                 let greater = _mm512_range_ps::<GREATER_MAGNITUDE>(low, high);
-                if saturate && _mm512_cmp_ps_mask::<_CMP_GT_OQ>(greater, _mm512_set1_ps(HALF_MAX)) != 0 {
+                if saturate && _mm512_cmp_ps_mask::<_CMP_NLE_UQ>(greater, _mm512_set1_ps(HALF_MAX)) != 0 {
                     std::hint::cold_path();
                     // These give their second operand when either is NaN, so NaN passes through.
                     let (least, greatest) = (_mm512_set1_ps(-HALF_MAX), _mm512_set1_ps(HALF_MAX));
