@@ -1,5 +1,9 @@
 //! Tests of the whole product, from the outside. They are in `tests/`; this library holds what they share.
 
+mod every_way;
+
+pub use every_way::{all_settings, assert_same_bits, every_way, rows_every_way};
+
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/command-line.md")]
 mod command_line {}
