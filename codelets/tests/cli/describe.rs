@@ -62,3 +62,17 @@ fn layouts_are_shown_as_the_target_resolves_them() {
     assert!(page.contains("SCALED_PTR32 of ONE_PTR") && page.contains("would run assembly"), "{page}");
     assert!(!vertex("describe InverseStdDeviation<half,half,half,true>").text().contains("assembly"));
 }
+
+#[test]
+fn a_vector_list_has_one_layout_and_limits_for_each_target() {
+    let expected = [
+        ("ipu1", [0, 4, 10, 12, 18, 20, 24], "DELTAN", [4095, 16383]),
+        ("ipu2", [0, 4, 12, 16, 24, 28, 32], "DELTANELEMENTS", [65535, 4095]),
+    ];
+    for (target, offsets, list, [rows, len]) in expected {
+        assert_eq!(layout("DynamicSlice2D<half>", target), offsets);
+        let field = &vertex(&format!("describe DynamicSlice2D<half> --target {target} --json")).json()["fields"][1];
+        assert!(field["edge"]["layout"] == list && field["rows"]["layout"].is_null(), "{field}");
+        assert!(field["edge"]["max_len"] == rows && field["rows"]["max_len"] == len, "{field}");
+    }
+}

@@ -53,7 +53,7 @@ fn page(vertex: &Description) -> String {
 
     let mut table = vec![["offset", "bytes", "field", "type", "layout"].map(|heading| styled(FAINT, heading))];
     table.extend(vertex.fields.iter().map(|field| {
-        let layouts = [&field.edge, &field.rows].into_iter().flatten().map(|level| level.layout);
+        let layouts = [&field.edge, &field.rows].into_iter().flatten().filter_map(|level| level.layout);
         let (offset, bytes) = (format!("{:>6}", field.offset), format!("{:>5}", field.bytes));
         [offset, bytes, styled(STRONG, field.name), field.r#type.clone(), layouts.collect::<Vec<_>>().join(" of ")]
     }));
@@ -81,9 +81,10 @@ fn details(field: &Field) -> String {
 }
 
 fn level(level: &Level, unit: &str) -> String {
+    let resolved = level.declared_layout.zip(level.layout).filter(|(declared, layout)| declared != layout);
     let parts = [
         level.len.map(|len| format!("len = {len}")),
-        (level.declared_layout != level.layout).then(|| format!("{} is {} here", level.declared_layout, level.layout)),
+        resolved.map(|(declared, layout)| format!("{declared} is {layout} here")),
         Some(format!("aligned to {}", level.align)),
         level.interleaved.then(|| "interleaved".to_owned()),
         level.max_len.map(|most| format!("at most {most} {unit}")),

@@ -53,8 +53,9 @@ pub(super) struct Field {
 /// A field's data or its table of rows, or each row.
 #[derive(Serialize)]
 pub(super) struct Level {
-    pub layout: &'static str,
-    pub declared_layout: &'static str,
+    /// The rows of a list have none of their own.
+    pub layout: Option<&'static str>,
+    pub declared_layout: Option<&'static str>,
     pub align: usize,
     pub interleaved: bool,
     pub len: Option<&'static str>,
@@ -92,9 +93,8 @@ impl Field {
     fn of(field: &FieldDescriptor, bytes: Range<usize>, inherited: Levels, target: Target) -> Self {
         let max_outer = if field.form.is_nested() { field.max_rows(target) } else { field.max_len(target) };
         let is_count = field.form.is_inline() && field.element != ElementType::Bool;
-        // A list lays out its rows itself.
-        let is_list = field.outer.layout.is_list();
-        let rows = field.rows.map(|rows| if is_list { Placement { layout: field.outer.layout, ..rows } } else { rows });
+        let rows = field.rows.map(|rows| Level::of(&rows, field.max_len(target), target));
+        let in_list = |rows| Level { layout: None, declared_layout: None, ..rows };
         Self {
             name: field.name,
             offset: bytes.start,
@@ -105,7 +105,7 @@ impl Field {
             doc: field.doc,
             range: field.element.integer_range().filter(|_| is_count),
             edge: (!field.form.is_inline()).then(|| Level::of(&field.outer, max_outer, target)),
-            rows: rows.map(|rows| Level::of(&rows, field.max_len(target), target)),
+            rows: if field.outer.layout.is_list() { rows.map(in_list) } else { rows },
             levels: differences(field.levels, inherited),
         }
     }
@@ -115,8 +115,8 @@ impl Level {
     fn of(placement: &Placement, max_len: Option<usize>, target: Target) -> Self {
         let layout = placement.layout.on(target, placement.align).unwrap_or(placement.layout);
         Self {
-            layout: layout.name(),
-            declared_layout: placement.layout.name(),
+            layout: Some(layout.name()),
+            declared_layout: Some(placement.layout.name()),
             align: placement.align,
             interleaved: placement.interleaved,
             len: placement.len.map(|len| len.text),
