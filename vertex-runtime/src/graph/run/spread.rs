@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use rayon::iter::ParallelIterator;
-
 /// A phase that is quicker than this on one thread would lose more by waking the others than it gained.
 const WORTH_SHARING: Duration = Duration::from_micros(100);
+/// Pieces of a phase for each thread. With fewer, a thread that starts late or runs slowly keeps the others waiting.
+const PIECES: usize = 32;
 
 /// Work of type `W` for some of the tiles, in their order.
 #[derive(Debug)]
@@ -22,15 +22,17 @@ struct Share<'a, T, W> {
     works: &'a mut [(u32, W)],
 }
 
-impl<T, W> Share<'_, T, W> {
-    fn halve(self) -> (Self, Option<Self>) {
-        if self.works.len() < 2 {
-            return (self, None);
+impl<T: Send, W: Send> Share<'_, T, W> {
+    fn run_in_pieces(self, piece: usize, task: &(impl Fn(u32, &mut T, &mut W) + Sync)) {
+        if self.works.len() <= piece {
+            return self.run(task);
         }
         let (works, later_works) = self.works.split_at_mut(self.works.len() / 2);
         let middle = later_works[0].0;
         let (tiles, later_tiles) = self.tiles.split_at_mut((middle - self.first) as usize);
-        (Self { first: self.first, tiles, works }, Some(Self { first: middle, tiles: later_tiles, works: later_works }))
+        let earlier = Self { first: self.first, tiles, works };
+        let later = Self { first: middle, tiles: later_tiles, works: later_works };
+        rayon::join(|| earlier.run_in_pieces(piece, task), || later.run_in_pieces(piece, task));
     }
 
     fn run(self, task: &impl Fn(u32, &mut T, &mut W)) {
@@ -48,12 +50,14 @@ impl<W: Send> Spread<W> {
     /// Runs `task` on each work, with its tile's number and its own one of `tiles`.
     pub fn run<T: Send>(&mut self, tiles: &mut [T], task: impl Fn(u32, &mut T, &mut W) + Sync) {
         let all = Share { first: 0, tiles, works: &mut self.works };
-        if all.works.len() < 2 || rayon::current_num_threads() < 2 {
+        let threads = if all.works.len() < 2 { 1 } else { rayon::current_num_threads() };
+        if threads < 2 {
             return all.run(&task);
         }
         let start = Instant::now();
         if self.is_slow {
-            rayon::iter::split(all, Share::halve).for_each(|share| share.run(&task));
+            let piece = all.works.len().div_ceil(PIECES * threads);
+            all.run_in_pieces(piece, &task);
         } else {
             all.run(&task);
         }
