@@ -5,6 +5,7 @@ use std::ops::Range;
 use vertex_runtime::{
     graph::{Graph, Program, Tensor},
     prelude::*,
+    vertex::Instantiated,
 };
 
 use super::{
@@ -14,8 +15,8 @@ use super::{
 };
 use crate::layer_norm::{AddLayerNormMoments, LayerNormApply, LayerNormMomentsSupervisor, SCRATCH};
 
-/// The narrowest part into which a row is split: the least that the moments' wide loop takes.
-const LEAST_WIDTH: usize = 96;
+/// The columns that take as many cycles as combining the moments of one more part of a row.
+const PART_COST: usize = 12;
 
 /// Normalises each row of `input`, and then scales and shifts each column. The width must be a multiple of 4.
 pub fn layer_norm(
@@ -48,6 +49,11 @@ pub fn add_layer_norm(
     bias: &Tensor<Half>,
 ) -> Result<(Tensor<Half>, Tensor<Half>), ShapeError> {
     shaped("right", right, input.shape())?;
+    // Each row has scratch and three vertices. Too many are refused here, before all those vertices are made.
+    let (target, vertex) = (graph.target(), AddLayerNormMoments::instance().descriptor());
+    let most =
+        target.tiles() * (target.tile_bytes() / (SCRATCH * size_of::<f32>() + 3 * vertex.state_layout(target).bytes));
+    require("input", input, input.shape().first().is_none_or(|&rows| rows <= most), &format!("at most {most} rows"))?;
     let plan = Plan::new(graph, input, scale, bias)?;
     let residual = graph.variable("layer_norm/residual", input.shape());
     let scratch = graph.variable::<f32>("layer_norm/scratch", [input.shape()[0], plan.parts, SCRATCH]);
@@ -114,8 +120,8 @@ impl<'a> Plan<'a> {
         shaped("scale", scale, &[width])?;
         shaped("bias", bias, &[width])?;
 
-        let most_parts = (tiles / rows.max(1)).min(width / LEAST_WIDTH);
-        let parts = (1..=most_parts).rfind(|&parts| width.is_multiple_of(GRAIN * parts)).unwrap_or(1);
+        let splits = (1..=tiles / rows.max(1)).filter(|&parts| width.is_multiple_of(GRAIN * parts));
+        let parts = splits.min_by_key(|&parts| PART_COST * parts + width / parts).unwrap_or(1);
         let blocks = chunks(rows, rows.div_ceil(tiles / parts).max(1)).flat_map(|(band, rows)| {
             let block = move |(part, columns)| Block { tile: band * parts + part, rows: rows.clone(), part, columns };
             chunks(width, width / parts).map(block)

@@ -28,7 +28,7 @@ const VECTORS: [(usize, bool); 4] = [(0, false), (1, false), (1001, false), (201
 
 #[test]
 fn layer_norm_matches_f64_whether_or_not_rows_are_split() {
-    for (rows, width, tiles) in [(0, 8, 0), (1, 4, 1), (3, 1152, 36), (2, 4 * 101, 2), (1500, 8, 750)] {
+    for (rows, width, tiles) in [(0, 8, 0), (1, 4, 1), (3, 1152, 27), (2, 4 * 101, 2), (1500, 8, 750)] {
         for adds in [false, true] {
             let (mut graph, mut steps) = (Graph::default(), Vec::new());
             let [input, right] = ["input", "right"].map(|name| graph.variable::<Half>(name, [rows, width]));
@@ -123,7 +123,9 @@ fn wrong_shapes_are_refused_by_name() {
     let (graph, steps) = (&mut Graph::default(), &mut Vec::new());
     let (rows, row, floats) =
         (graph.variable::<Half>("rows", [2, 8]), graph.variable("row", [8]), graph.variable::<f32>("floats", [2]));
+    let tall = row.broadcast([6_000_000, 8]);
     let errors = [
+        ops::add_layer_norm(graph, steps, &tall, &tall, &row, &row).unwrap_err(),
         ops::layer_norm(graph, steps, &rows.slice_axis(1, 0..6), &row, &row).unwrap_err(),
         ops::layer_norm(graph, steps, &rows, &row, &rows).unwrap_err(),
         ops::add_layer_norm(graph, steps, &rows, &row, &row, &row).unwrap_err(),
@@ -135,6 +137,7 @@ fn wrong_shapes_are_refused_by_name() {
     assert_eq!(
         errors.map(|error| error.to_string()),
         [
+            "`input` has shape [6000000, 8], and needs at most 5224128 rows",
             "`input` has shape [2, 6], and needs rows whose width is a positive multiple of 4",
             "`bias` has shape [2, 8], and needs [8]",
             "`right` has shape [8], and needs [2, 8]",
