@@ -26,8 +26,9 @@ fn after_running(name: &str, times: u64) -> Engine {
 fn the_summary_has_memory_steps_and_findings() {
     let text = Profile::new(after_running("values", 1000).record()).to_string();
     let expected = "\
-ipu2, checked mode: 1 vertices, 2 of 1,472 tiles
+ipu2, checked mode: 2 of 1,472 tiles in use
 memory: 64 B in all; tile 0 is the fullest, with 48 B of 624.0 KiB
+vertices: 1
 cycles: 248,000
 
 variable  size  tiles  most on a tile

@@ -44,6 +44,19 @@ fn a_tile_may_be_full_to_the_last_byte() {
 }
 
 #[test]
+fn many_full_tiles_are_one_problem_about_the_fullest() {
+    let mut graph = Graph::default();
+    let rows = graph.variable::<u8>("rows", [100, 640_000]);
+    rows.rows().iter().enumerate().for_each(|(tile, row)| graph.map(row, tile));
+    let _ = on_tile::<u8>(&mut graph, "extra", 8, 42);
+    assert_eq!(
+        only_problem(graph, Program::default()).to_string(),
+        "tile 42 needs 640008 bytes, 1032 more than its 638976; the largest items are `rows` 640000, `extra` 8 \
+         (and 99 more like it)"
+    );
+}
+
+#[test]
 fn temporaries_count_towards_a_full_tile() {
     let mut graph = Graph::default();
     let [from, to] = [1, 2].map(|tile| on_tile::<f32>(&mut graph, "far", 100_000, tile));
@@ -88,9 +101,10 @@ fn a_view_that_cannot_be_made_is_reported_with_its_line() {
     for (view, words) in views {
         let mut graph = Graph::default();
         let matrix = on_tile::<f32>(&mut graph, "matrix", 6, 0).reshape([2, 3]);
+        graph.map(&view(&matrix), 1);
         let program = add_one(&mut graph, 0, &view(&matrix), &matrix);
-        let problem = only_problem(graph, program);
-        assert_eq!(problem.kind, ProblemKind::View);
+        let problem = only_problem(graph, Program::sequence([program, Program::copy(&view(&matrix), &matrix)]));
+        assert_eq!((problem.kind, problem.count), (ProblemKind::View, 3));
         assert!(problem.message.contains(words) && problem.message.contains(file!()), "{problem}");
     }
 }

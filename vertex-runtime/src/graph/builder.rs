@@ -84,7 +84,7 @@ impl Graph {
         });
         let tensor = Tensor::new(checked.map_err(|why| format!("`{name}`: {why}")));
         match tensor.flaw() {
-            Some(why) => self.problems.say(ProblemKind::View, why.to_owned()),
+            Some(why) => self.problems.add_unusable(why, || why.to_owned()),
             None => {
                 let (shape, mapping) = (shape.to_vec(), Mapping::default());
                 self.variables.push(Variable { name, element: T::TYPE, shape, constant, mapping });
@@ -176,7 +176,7 @@ impl Graph {
     fn intervals(&mut self, tensor: &AnyTensor) -> Vec<Interval> {
         let caller = Location::caller();
         tensor.intervals(self.id).unwrap_or_else(|why| {
-            self.problems.add(ProblemKind::View, caller, || format!("the tensor given at {caller} is unusable: {why}"));
+            self.problems.add_unusable(&why, || format!("the tensor given at {caller} is unusable: {why}"));
             Vec::new()
         })
     }

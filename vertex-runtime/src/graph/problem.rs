@@ -69,6 +69,11 @@ impl Problems {
         }
     }
 
+    /// Adds that a tensor is unusable. A flaw ends with the line that made it, and all uses of those are one problem.
+    pub fn add_unusable(&mut self, why: &str, message: impl FnOnce() -> String) {
+        self.add(ProblemKind::View, why.rsplit_once(", at ").map_or(why, |(_, line)| line), message);
+    }
+
     /// Adds a problem, or counts it if there is one with the same words.
     pub fn say(&mut self, kind: ProblemKind, message: String) {
         self.add(kind, &message, || message.clone());

@@ -1,6 +1,6 @@
 //! The vertices of one compute set, checked against their declarations and stored compactly.
 
-use std::ops::Range;
+use std::{fmt::Display, ops::Range};
 
 use super::{AnyTensor, ProblemKind, interval::Interval, problem::Problems, view::MAX_BYTES};
 use crate::{
@@ -51,6 +51,13 @@ pub(super) enum Contents {
     Values(usize),
     /// Nothing, at the start of each execution.
     Scratch,
+}
+
+/// Why a vertex is not added.
+enum Refusal {
+    /// These fields are given tensors that are unusable, for these reasons.
+    Tensors(Vec<(&'static str, String)>),
+    Binding(Vec<Mistake>),
 }
 
 #[derive(Debug, Default)]
@@ -108,42 +115,48 @@ impl Vertices {
         let (instance, first_edge) = (binding.instance, self.edges.len() as u32);
         let mut vertex = Vertex { instance, number: self.offered, tile, cycles: None, edges: first_edge..first_edge };
         self.offered += 1;
-        let Err(refusals) = self.connect(graph, target, binding, &mut vertex) else { return self.list.push(vertex) };
+        let Err(refusal) = self.connect(graph, target, binding, &mut vertex) else { return self.list.push(vertex) };
         self.edges.truncate(first_edge as usize);
-        for (kind, topic, why) in refusals {
-            let subject = format!("{} {} {topic}", self.name, instance.descriptor().family);
-            problems.add(kind, subject, || format!("in compute set `{}`, {}: {why}", self.name, vertex.describe()));
+        let words = |why: &dyn Display| format!("in compute set `{}`, {}: {why}", self.name, vertex.describe());
+        match refusal {
+            Refusal::Tensors(fields) => {
+                for (field, why) in fields {
+                    problems.add_unusable(&why, || words(&format_args!("`{field}`: {why}")));
+                }
+            }
+            Refusal::Binding(mistakes) => {
+                for mistake in mistakes {
+                    let field = mistake.field.as_deref().and_then(|row| row.split('.').next());
+                    let subject =
+                        format!("{} {} {:?} {field:?}", self.name, instance.descriptor().family, mistake.kind);
+                    problems.add(ProblemKind::Binding, subject, || words(&mistake));
+                }
+            }
         }
     }
 
-    /// The error has the kind, the topic and the words of each problem.
     fn connect(
         &mut self,
         graph: u64,
         target: Target,
         binding: Binding<AnyTensor>,
         vertex: &mut Vertex,
-    ) -> Result<(), Vec<(ProblemKind, String, String)>> {
+    ) -> Result<(), Refusal> {
         let fields = vertex.instance.descriptor().fields;
-        let flaw = |name: &str, why| (ProblemKind::View, name.to_owned(), format!("`{name}`: {why}"));
         let given = fields.iter().zip(&binding.arguments);
-        let flaws = given.filter_map(|(field, given)| Some(flaw(field.name, check(given.as_ref()?, graph).err()?)));
-        let flaws: Vec<_> = flaws.collect();
-        if !flaws.is_empty() {
-            return Err(flaws);
+        let unusable = given.filter_map(|(field, given)| Some((field.name, check(given.as_ref()?, graph).err()?)));
+        let unusable: Vec<_> = unusable.collect();
+        if !unusable.is_empty() {
+            return Err(Refusal::Tensors(unusable));
         }
         let Resolved { sources, cycles, mistakes, .. } = resolve_connected(binding, target);
         if !mistakes.is_empty() {
-            let refusal = |mistake: Mistake| {
-                let field = mistake.field.as_deref().and_then(|key| key.split('.').next());
-                (ProblemKind::Binding, format!("{:?} {field:?}", mistake.kind), mistake.to_string())
-            };
-            return Err(mistakes.into_iter().map(refusal).collect());
+            return Err(Refusal::Binding(mistakes));
         }
         for (position, (field, rows)) in fields.iter().zip(sources).enumerate() {
             for source in rows {
                 let bytes = source.len().saturating_mul(field.element.bytes()).min(MAX_BYTES) as u32;
-                let contents = self.store(source).map_err(|why| vec![flaw(field.name, why)])?;
+                let contents = self.store(source).map_err(|why| Refusal::Tensors(vec![(field.name, why)]))?;
                 self.edges.push(Edge { vertex: self.list.len() as u32, field: position as u8, bytes, contents });
             }
         }

@@ -6,7 +6,10 @@ use super::{
     Profile, all_cycles, amounts,
     charts::{self, Balance, MapCell},
 };
-use crate::graph::{Record, Step, TileMemory};
+use crate::{
+    graph::{Record, Step, TileMemory},
+    tile::Mode,
+};
 
 /// The most rows in a table, and the most charts of balance. The JSON has everything.
 const MOST_ROWS: usize = 100;
@@ -37,7 +40,7 @@ impl<'a> Page<'a> {
         let layers = layers.map(|bytes| {
             charts::skyline(&Vec::from_iter(record.tiles.iter().map(|tile| bytes(tile) as u64)), memory.total() as u64)
         });
-        let computing = profile.main_steps(MOST_CHARTS).into_iter().filter(|step| !step.tiles.is_empty());
+        let computing = profile.main_steps(MOST_CHARTS).into_iter().filter(|step| step.compute_cycles() != Some(0));
         Self {
             profile,
             record,

@@ -15,16 +15,12 @@ impl fmt::Display for Profile<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (record, (fullest, memory)) = (self.record, self.fullest());
         let (target, mode, tiles) = (record.target, record.mode, record.tiles.len());
-        writeln!(
-            f,
-            "{target}, {mode} mode: {} vertices, {} of {} tiles",
-            count(self.vertices()),
-            count(self.tiles_in_use()),
-            count(tiles)
-        )?;
+        writeln!(f, "{target}, {mode} mode: {} of {} tiles in use", count(self.tiles_in_use()), count(tiles))?;
         let (all, most, room) = (size(self.memory()), size(memory.total()), size(target.tile_bytes()));
         writeln!(f, "memory: {all} in all; tile {fullest} is the fullest, with {most} of {room}")?;
-        writeln!(f, "cycles: {}", cycles(self.estimated_cycles))?;
+        if record.problems.is_empty() {
+            writeln!(f, "vertices: {}\ncycles: {}", count(self.vertices()), cycles(self.estimated_cycles))?;
+        }
 
         let variables = record.variables.iter().take(MOST_VARIABLES).map(|variable| {
             [variable.name.clone(), size(variable.bytes), count(variable.tiles), size(variable.most_on_a_tile)]

@@ -133,7 +133,7 @@ impl Lowering<'_> {
     }
 
     fn intervals(&mut self, tensor: &AnyTensor, role: &str) -> Option<Vec<Interval>> {
-        let refuse = |why| self.graph.problems.say(ProblemKind::View, format!("{role} is unusable: {why}"));
+        let refuse = |why: String| self.graph.problems.add_unusable(&why, || format!("{role} is unusable: {why}"));
         tensor.intervals(self.graph.id).map_err(refuse).ok()
     }
 

@@ -38,12 +38,16 @@ pub(super) fn place(blocks: &mut Blocks, graph: &mut Graph) -> Vec<TileMemory> {
         if !fits {
             let live = own.iter().map(|&index| &blocks.list[index as usize]);
             let live = live.filter(|block| lifetime(block).is_none_or(|set| Some(set) == peak));
-            full.push((Reverse(memory.total()), explain(graph, tile, memory.total(), live)));
+            full.push((tile, memory.total(), largest(live)));
         }
         tiles.push(memory);
     }
-    full.sort_by_key(|&(bytes, _)| bytes);
-    full.into_iter().for_each(|(_, message)| graph.problems.say(ProblemKind::Memory, message));
+    // Tiles with the same largest item are one problem, which describes the fullest.
+    full.sort_by_key(|&(_, needed, _)| Reverse(needed));
+    for (tile, needed, items) in full {
+        let message = explain(graph, tile, needed, &items);
+        graph.problems.add(ProblemKind::Memory, format!("{:?}", items.first().map(|(owner, _)| owner)), || message);
+    }
     tiles
 }
 
@@ -98,12 +102,18 @@ fn pack(blocks: &mut Blocks, groups: &[&[u32]], packing: Packing) -> Option<()> 
     Some(())
 }
 
-fn explain<'a>(graph: &Graph, tile: usize, needed: usize, live: impl Iterator<Item = &'a Block>) -> String {
+/// The owners that have most of `live`, with their bytes.
+fn largest<'a>(live: impl Iterator<Item = &'a Block>) -> Vec<(Owner, usize)> {
     let mut by_owner = BTreeMap::<Owner, usize>::new();
     live.for_each(|block| *by_owner.entry(block.owner).or_default() += block.footprint() as usize);
     let mut items = Vec::from_iter(by_owner);
     items.sort_by_key(|&(_, bytes)| Reverse(bytes));
-    let largest = items.into_iter().take(LARGEST).map(|(owner, bytes)| match owner {
+    items.truncate(LARGEST);
+    items
+}
+
+fn explain(graph: &Graph, tile: usize, needed: usize, items: &[(Owner, usize)]) -> String {
+    let largest = items.iter().map(|&(owner, bytes)| match owner {
         Owner::Variable(index) => format!("`{}` {bytes}", graph.variables[index as usize].name),
         Owner::Vertex(set) => format!("the vertices of `{}` {bytes}", graph.sets[set as usize].name),
         Owner::Temporary(set) => format!("the temporaries of `{}` {bytes}", graph.sets[set as usize].name),
