@@ -77,14 +77,30 @@ impl Scene {
         model
     }
 
-    /// Adds the steps that add no mistake, and the `reckless` ones. Most programs are then near misses.
-    fn with_steps(mut self, steps: Vec<(Step, bool)>) -> Self {
+    /// Adds `steps`, but only `most` of those that add a mistake, so that one finding does not hide a missed one.
+    fn with_steps(mut self, steps: impl IntoIterator<Item = Step>, mut most: usize) -> Self {
         let mut mistakes = self.model().required;
-        for (step, reckless) in steps {
+        for step in steps {
             self.program.push(self.fitted(step));
             let now = self.model().required;
-            if reckless || now == mistakes { mistakes = now } else { _ = self.program.pop() }
+            match most.checked_sub(usize::from(now != mistakes)) {
+                Some(left) => (most, mistakes) = (left, now),
+                None => _ = self.program.pop(),
+            }
         }
+        self
+    }
+
+    /// Moves `b` to new memory, and has one worker fill it in the middle of the program, in more runs than the
+    /// checker's log holds. A loop that goes downwards starts a run at every access.
+    fn with_long_loop(mut self) -> Self {
+        const LONG: usize = 4200;
+        (self.edges[1], self.bytes) = (self.bytes..self.bytes + LONG, self.bytes + LONG);
+        let middle = self.program.len() / 2;
+        let next = self.program[middle];
+        let (workers, count) = (1 << next.workers.trailing_zeros(), LONG as u32);
+        let long = Step { how: DOWNWARDS, workers, edge: 1, start: 0, width: 1, step: 1, count, value: 1, ..next };
+        self.program.insert(middle, long);
         self
     }
 
@@ -171,41 +187,33 @@ fn seeded(cases: u32) -> ProptestConfig {
     if std::env::var_os("PROPTEST_CASES").is_some() { config } else { ProptestConfig { cases, ..config } }
 }
 
+fn short_scenes() -> impl Strategy<Value = Scene> {
+    let program = prop_oneof![vec(steps(80), 1..3), vec(steps(80), 3..9)];
+    (prop_oneof![scenes(24), scenes(160)], program, select(&[0, 1, 1, 2][..]))
+        .prop_map(|(scene, steps, most)| scene.with_steps(steps, most))
+}
+
+fn long_scenes() -> impl Strategy<Value = Scene> {
+    (scenes(24), vec(steps(40), 2..6), 1..3_usize).prop_map(|(scene, steps, most)| {
+        let away_from_b = steps.into_iter().map(|step| Step { edge: step.edge / OUTPUT * OUTPUT, ..step });
+        scene.with_steps(away_from_b, most).with_long_loop()
+    })
+}
+
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
-    fn no_miss_and_no_false_alarm(
-        scene in (prop_oneof![scenes(24), scenes(160)], vec((steps(80), prop::bool::weighted(0.2)), 1..9))
-            .prop_map(|(scene, steps)| scene.with_steps(steps)),
-    ) {
+    fn no_miss_and_no_false_alarm(scene in short_scenes()) {
         scene.check();
     }
 }
 
-/// More runs than the checker's log holds, since a loop that goes downwards starts one at every access.
-const LONG: u32 = 4200;
-
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(120))]
 
     #[test]
-    fn nothing_is_lost_when_the_log_is_emptied(
-        scene in (scenes(64), vec((steps(40), prop::bool::weighted(0.3)), 2..9)).prop_map(|(scene, steps)| {
-            // Only `a` and `out` have the program's accesses, and `b` has a long loop in the middle of them.
-            let steps = steps.into_iter().map(|(step, reckless)| (Step { edge: step.edge / 2 * 2, ..step }, reckless));
-            scene.with_steps(steps.collect())
-        }),
-    ) {
-        let mut scene = scene;
-        scene.edges[1] = scene.bytes..scene.bytes + LONG as usize;
-        scene.bytes += LONG as usize;
-        let middle = scene.program.len() / 2;
-        if let Some(&next) = scene.program.get(middle) {
-            let workers = 1 << next.workers.trailing_zeros();
-            let long = Step { how: DOWNWARDS, workers, edge: 1, start: 0, width: 1, step: 1, count: LONG, value: 1, ..next };
-            scene.program.insert(middle, long);
-        }
+    fn nothing_is_lost_when_the_log_is_emptied(scene in long_scenes()) {
         scene.check();
     }
 }
