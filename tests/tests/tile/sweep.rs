@@ -6,6 +6,8 @@ use vertex_runtime::{
     sweep::{Case, Cause, Failure, Sweep, SweepError, sweep},
 };
 
+use crate::outcome::kinds;
+
 #[track_caller]
 fn failure(sweep: Sweep, pattern: &str) -> Failure {
     match sweep.run(pattern) {
@@ -111,4 +113,30 @@ fn a_generator_supplies_what_contracts_cannot() {
 fn arithmetic_on_made_up_data_is_no_failure() {
     let summary = sweep("Divide<half>").unwrap();
     assert_eq!((summary.instances, summary.warnings), (1, vec![]));
+}
+
+/// Only the path for six workers has a mistake, and hardware would run assembly for it.
+#[vertex(assembly)]
+struct TwoPaths {
+    #[edge(align = 4, len = WORKERS)]
+    out: Output<[u8]>,
+    on_all: bool,
+}
+
+#[vertex]
+impl TwoPaths {
+    fn compute(&self, worker: usize) {
+        if self.on_all {
+            self.out[worker] = 1;
+        } else if worker == 0 {
+            (0..WORKERS).for_each(|i| self.out[i] = 1);
+        }
+    }
+}
+
+#[test]
+fn it_sets_the_flag_that_a_test_forgot() {
+    assert_eq!(kinds(TwoPaths::binding().on_all(false)), []);
+    finds("TwoPaths", Kind::WordRace, "\n  onAll: true\n");
+    assert!(failure(Sweep::default(), "TwoPaths").binding.instance().descriptor().assembly);
 }
