@@ -128,12 +128,14 @@ macro_rules! arguments {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl<T: Element, D> Supply<Edge<T, D>, AnyTensor> for $given {
             fn into_argument(self) -> Argument<AnyTensor> {
                 self.into()
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl<T: Element, D> Supply<Edge<[T], D>, AnyTensor> for $given {
             fn into_argument(self) -> Argument<AnyTensor> {
                 self.into()

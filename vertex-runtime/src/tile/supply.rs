@@ -13,7 +13,8 @@ use crate::{
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be given for this field",
     label = "not what the field is declared as",
-    note = "give a vector a slice, array or `Vec` of its own element type, or a buffer or tensor of it; give rows one of those each"
+    note = "a vector takes a slice, array, `Vec`, buffer or tensor of its own element type, and rows take one each",
+    note = "state, or an edge of one value, takes a value of its own type"
 )]
 pub trait Supply<F, P> {
     /// Forgets its type.
@@ -38,7 +39,8 @@ fn values<T: Element, P>(items: &[impl Holds<T>]) -> Argument<P> {
 }
 
 macro_rules! supplies {
-    ($([$($generics:tt)*] $given:ty => $field:ty, $place:ty, |$value:ident| $argument:expr;)*) => {$(
+    (#$attribute:tt $([$($generics:tt)*] $given:ty => $field:ty, $place:ty, |$value:ident| $argument:expr;)*) => {$(
+        #$attribute
         impl<$($generics)*> Supply<$field, $place> for $given {
             fn into_argument(self) -> Argument<$place> {
                 let $value = self;
@@ -49,6 +51,7 @@ macro_rules! supplies {
 }
 
 supplies! {
+    #[diagnostic::do_not_recommend]
     [P] usize => usize, P, |count| count.into();
     [P, T: Element] T => T, P, |value| values::<T, P>(&[value]);
     [P] f16 => Half, P, |value| values::<Half, P>(&[value]);
@@ -63,6 +66,7 @@ supplies! {
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty, |$rows:ident| $owned:expr $(, $clone:ident)?;)*) => {$(
         supplies! {
+            /// Its elements are checked one by one, so that an error names their type.
             [P, D, T: Element, H: Holds<T>, $($generics)*] $sequence => Edge<[T], D>, P, |items| values(&items[..]);
             [P, E, H: Supply<E, P> $(+ $clone)?, $($generics)*] $sequence => Rows<E>, P,
                 |$rows| Argument::Rows($owned.map(H::into_argument).collect());
