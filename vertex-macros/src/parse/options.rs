@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use syn::{
-    Error, Expr, GenericArgument, Ident, Result, Token, bracketed, parenthesized,
+    Error, Expr, GenericArgument, Ident, Path, Result, Token, bracketed, parenthesized,
     parse::{Parse, ParseStream},
 };
 
@@ -57,12 +57,19 @@ pub fn options(tokens: TokenStream, place: Place, errors: &mut Errors) -> Option
             "assembly" => options.assembly = Some(flag(key, input)?),
             "generate" => options.generate = Some(value(key, input)?),
             "helpers" => options.helpers = true,
-            "crate" => options.runtime = Runtime(value(key, input)?),
+            "crate" => options.runtime = runtime(value(key, input)?)?,
             _ => options.levels.extend(levels(key, input)?),
         }
         Ok(())
     });
     Options { incomplete: errors.len() > before, ..options }
+}
+
+fn runtime(path: Path) -> Result<Runtime> {
+    if path.segments.iter().any(|segment| segment.ident == "Self" || !segment.arguments.is_none()) {
+        return Err(Error::new_spanned(path, "`crate` is the path to `vertex_runtime`, under its new name"));
+    }
+    Ok(Runtime(path))
 }
 
 /// One argument, or `[several]`.
