@@ -5,7 +5,7 @@ use super::{
     window::{Spot, Window},
 };
 use crate::{
-    lanes::{LANES, LaneIndex, Lanes, Strided, isa::Isa, kernels},
+    lanes::{LANES, LaneIndex, Lanes, Strided, kernels},
     numbers::{
         Element, ElementType, Plain,
         registers::{self, Site},
@@ -195,7 +195,7 @@ impl<M: Execution> View<M> {
         });
         if const { M::CHECKED && matches!(T::TYPE, ElementType::F32) }
             && let Some(floats) = T::as_floats(&lanes.0)
-            && M::Isa::any_beyond(floats, f32::INFINITY)
+            && kernels::may_be_non_finite::<M::Isa>(floats)
         {
             let monitor = self.mode.monitor();
             let offset = spot.host_address() - monitor.origin;

@@ -113,6 +113,15 @@ pub fn any_beyond<I: Isa>(lanes: &[f32; LANES], limit: f32) -> bool {
     )
 }
 
+/// True if any lane is infinite or NaN, and rarely otherwise: one test of a sum is quicker than one of each part.
+#[inline(always)]
+pub fn may_be_non_finite<I: Isa>(lanes: &[f32; LANES]) -> bool {
+    I::simd().vectorize(
+        #[inline(always)]
+        || (piece(I::simd(), lanes, 0) + piece(I::simd(), lanes, 1)).is_finite().any_false(),
+    )
+}
+
 /// The even lanes, or the odd, of `low` followed by `high`.
 #[inline(always)]
 pub fn unzip<I: Isa, R: Primitive, const ODD: bool>(low: &[R; LANES], high: &[R; LANES]) -> [R; LANES] {

@@ -5,7 +5,7 @@ use std::{cell::Cell, ops::Range};
 use super::Team;
 use crate::{
     field::{Edge, Execution, direction::Writable},
-    lanes::{Host, LANES, LaneIndex, Lanes, keep_inactive},
+    lanes::{Host, LANES, LaneIndex, Lanes, isa::Isa, keep_inactive},
     numbers::{Element, Number},
     target::WORKERS,
 };
@@ -21,6 +21,9 @@ pub struct WorkerSums<T: Element, M = Host> {
     quads: Lanes<T, M>,
 }
 
+#[repr(align(64))]
+struct OnCacheLines<T>(T);
+
 #[inline(always)]
 fn add_pairs<T: Number, M: Execution>(low: Lanes<T, M>, high: Lanes<T, M>) -> Lanes<T, M> {
     low.pair_up(
@@ -34,20 +37,30 @@ impl<T: Number, M: Execution> WorkerSums<T, M> {
     #[inline(always)]
     #[track_caller]
     pub(super) fn add_up(team: Team<M>, indices: Range<usize>, term: impl Fn(LaneIndex<M>) -> Lanes<T, M>) -> Self {
-        // The chunks take the accumulators in turn. Kept in memory, they leave the registers to `term`.
-        let zero = Lanes::splat(T::ZERO);
-        let sums = [Cell::new(zero), Cell::new(zero), Cell::new(zero)];
-        team.interleaved(indices, WIDTH).drive(
-            sums.len() - 1,
+        // The chunks take the three accumulators in turn, so that `term` is inlined once. Where there are registers
+        // for them, they queue for the last place. Otherwise they stay in memory, and the turn moves.
+        let (zero, queues) = (Lanes::splat(T::ZERO), M::Isa::HAS_SPARE_REGISTERS);
+        let OnCacheLines(sums) = &OnCacheLines([Cell::new(zero), Cell::new(zero), Cell::new(zero)]);
+        let last = team.interleaved(indices, WIDTH).drive(
+            2,
             #[inline(always)]
-            |last, index| {
-                let next = if last + 1 < sums.len() { last + 1 } else { 0 };
-                let turn = if index.first == 0 { next } else { last };
-                sums[turn].set(keep_inactive(index, sums[turn].get(), sums[turn].get() + term(index)));
+            |mut turn, index| {
+                if index.first == 0 {
+                    turn = if turn == 2 { 0 } else { turn + 1 };
+                    if queues {
+                        sums[0].set(sums[1].replace(sums[2].replace(sums[0].get())));
+                    }
+                }
+                let sum = &sums[if queues { 2 } else { turn }];
+                sum.set(keep_inactive(index, sum.get(), sum.get() + term(index)));
                 turn
             },
         );
-        let (a, b, c) = (sums[0].get(), sums[1].get(), sums[2].get());
+        let (a, b, c) = match (sums[0].get(), sums[1].get(), sums[2].get()) {
+            (b, c, a) if queues && last == 0 => (a, b, c),
+            (c, a, b) if queues && last == 1 => (a, b, c),
+            in_order => in_order,
+        };
         Self { team, quads: add_pairs(add_pairs(a, b), add_pairs(c, zero)) }
     }
 

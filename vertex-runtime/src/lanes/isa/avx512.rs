@@ -16,6 +16,7 @@ pub struct Avx512Isa;
 
 impl Isa for Avx512Isa {
     type Simd = Avx512;
+    const HAS_SPARE_REGISTERS: bool = true;
 
     #[inline(always)]
     fn simd() -> Avx512 {

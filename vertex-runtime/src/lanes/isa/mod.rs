@@ -27,6 +27,8 @@ const HALF_MAX: f32 = crate::numbers::Half::MAX.to_f32();
 pub trait Isa: Copy + 'static {
     /// The proof that `fearless_simd` asks for.
     type Simd: Simd;
+    /// Whether several lane vectors can stay in registers across a loop, with room left to compute.
+    const HAS_SPARE_REGISTERS: bool = false;
 
     fn simd() -> Self::Simd;
 
