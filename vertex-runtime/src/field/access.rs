@@ -100,7 +100,7 @@ impl<M: Execution> View<M> {
         let monitor = self.mode.monitor();
         let promised = monitor.scene.plan.descriptor.fields[usize::from(self.field)].data().align;
         let offset = self.window.host_address().wrapping_sub(monitor.origin);
-        Self { doubtful: (offset | promised | size_of::<T>()) % T::ALIGN != 0, ..self }
+        Self { doubtful: !(offset | promised | size_of::<T>()).is_multiple_of(T::ALIGN), ..self }
     }
 
     #[inline(always)]

@@ -72,7 +72,6 @@ impl<M: Engine> Lanes<bool, M> {
     }
 }
 
-#[expect(clippy::should_implement_trait, reason = "the comparison traits can only give one `bool`")]
 impl<T: Number, M: Engine> Lanes<T, M> {
     /// `==`, lane by lane.
     #[inline(always)]

@@ -249,6 +249,7 @@ impl Checker {
     }
 
     /// The runs of the last launch on its traced fields.
+    #[cfg(feature = "graph")]
     pub fn take_trace(&self) -> Vec<Run> {
         std::mem::take(&mut self.log.borrow_mut().trace)
     }

@@ -57,7 +57,8 @@ numbers! {
     u8, i8, u16, i16, u32, i32, u64, i64 => |value| Value::Integer(value.into());
     usize => |value| Value::Integer(value as i128);
     Quarter => |value| Value::Integer(value.to_bits().into());
-    f32, f64 => |value| Value::Float(f64::from(value));
+    f32 => |value| Value::Float(value.into());
+    f64 => |value| Value::Float(value);
     Half, half::f16 => |value| Value::Float(value.to_f32().into());
 }
 

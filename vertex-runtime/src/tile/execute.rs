@@ -10,7 +10,7 @@ use crate::{
         FloatEnvironment, Rounding,
         registers::{self, Chunk, Registers, Turn},
     },
-    shadow::{Checker, Run, Scene},
+    shadow::{Checker, Scene},
     vertex::{BodyCopy, unwind},
 };
 
@@ -59,6 +59,7 @@ impl Executor {
     }
 
     /// Like [`run`](Self::run), and gives every access to the `traced` fields if the mode is checked.
+    #[cfg(feature = "graph")]
     pub fn run_traced(
         &self,
         launch: &Launch,
@@ -66,7 +67,7 @@ impl Executor {
         generators: &Generators,
         traced: u64,
         findings: &mut Vec<Finding>,
-    ) -> Vec<Run> {
+    ) -> Vec<crate::shadow::Run> {
         if self.settings.mode == Mode::Fast {
             self.run(launch, memory, generators, findings);
             return Vec::new();
