@@ -19,3 +19,15 @@ mod findings {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/graph.md")]
 mod graph {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tutorial.md")]
+mod tutorial {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bodies.md")]
+mod bodies {}

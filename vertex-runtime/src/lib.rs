@@ -1,4 +1,36 @@
 //! Declare IPU vertices in Rust, and run them on an emulated tile that checks what silicon would break.
+//!
+//! ```
+//! use vertex_runtime::prelude::*;
+//!
+//! #[vertex]
+//! struct Total {
+//!     values: Input<[f32]>,
+//!     sum: Output<f32>,
+//! }
+//!
+//! #[vertex]
+//! impl Total {
+//!     fn compute(&self) {
+//!         self.sum.set(lanes(self.values.len()).sum(|i| self.values[i]));
+//!     }
+//! }
+//!
+//! let mut tile = Tile::default();
+//! let launch = tile.bind(Total::binding().values([1.0, 2.5]))?;
+//! tile.run(&launch)?;
+//! assert_eq!(tile.read(launch.sum), [3.5]);
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | write a body | [`field::Edge`], [`lanes::Lanes`], [`vertex::Team`], [`numbers::Float`] |
+//! | run one | [`tile::Tile`], [`tile::Binding`], [`registry`] |
+//! | test one | [`sweep`], [`finding::Finding`] |
+//!
+//! The features `graph`, `profile`, `files` and `cli` add the modules of those names, and are on by default. `serde`
+//! makes findings and mistakes serialisable. The manual is in the repository's `docs` folder.
 
 #[cfg(feature = "cli")]
 pub mod cli;
