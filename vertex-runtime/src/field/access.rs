@@ -262,7 +262,7 @@ impl Spread {
         // A grain beyond the size of memory gives everything to the first worker, however big it is.
         let grain = (self.grain.min(1 << 21) * stride).min(1 << 30) as u32;
         Sharing {
-            origin: if self.lanes { offset.wrapping_sub(self.before.wrapping_mul(stride)) as u32 } else { 0 },
+            origin: if self.grain != 0 { offset.wrapping_sub(self.before.wrapping_mul(stride)) as u32 } else { 0 },
             grain,
         }
     }

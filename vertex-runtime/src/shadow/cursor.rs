@@ -22,8 +22,8 @@ impl Key {
     /// A `careful` key matches no cursor, so its access always takes the slow path.
     #[inline(always)]
     pub fn new(offset: usize, touch: Touch, sharing: Sharing, site: Site, careful: bool) -> Self {
-        // Scalar runs of one place differ in width, and lanes in origin. Half a width tells lanes' widths apart too.
-        let pattern = if touch.lanes { sharing.origin.wrapping_add(touch.width / 2) } else { touch.width };
+        // Runs of one place differ in width, and shared lanes in origin. Half a width tells their widths apart too.
+        let pattern = if sharing.grain == 0 { touch.width } else { sharing.origin.wrapping_add(touch.width / 2) };
         let kind = u64::from(touch.field) << 2 | u64::from(touch.lanes) << 1 | u64::from(touch.write);
         let place = u64::from(site.line() & 0xFFF) << 8 | kind;
         let tag = (place << Self::OFFSET_BITS | u64::from(pattern) & Self::OFFSET) << Self::OFFSET_BITS;
