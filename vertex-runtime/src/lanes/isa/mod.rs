@@ -8,7 +8,12 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod software;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[path = "neon.rs"]
+mod halves;
+#[cfg(not(all(target_arch = "aarch64", target_feature = "neon")))]
+#[path = "software.rs"]
+mod halves;
 
 use fearless_simd::{Simd, SimdFloat};
 
@@ -20,7 +25,7 @@ use super::{
     kernels::{self, Primitive},
 };
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
 const HALF_MAX: f32 = crate::numbers::Half::MAX.to_f32();
 
 /// An instruction set, as a type.
@@ -111,11 +116,11 @@ impl Isa for Portable {
 
     #[inline(always)]
     fn widen(halves: &[u16; LANES]) -> [f32; LANES] {
-        software::widen(halves)
+        halves::widen(halves)
     }
 
     #[inline(always)]
     fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES] {
-        software::narrow(floats)
+        halves::narrow(floats)
     }
 }
