@@ -72,7 +72,12 @@ impl Half {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn round(result: f32, divided_by_zero: bool) -> Self {
-        if registers::watched() { rounding::scalar_half(result, divided_by_zero) } else { Self::from_f32(result) }
+        let is_plain = || result.abs() < Self::OVERFLOW_THRESHOLD && registers::has_usual_environment();
+        if registers::watched() && !is_plain() {
+            rounding::scalar_half(result, divided_by_zero)
+        } else {
+            Self::from_f32(result)
+        }
     }
 }
 

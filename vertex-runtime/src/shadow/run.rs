@@ -70,7 +70,8 @@ impl Run {
     /// The offset of each access.
     #[inline]
     pub fn offsets(&self) -> impl Iterator<Item = u32> + use<> {
-        (self.start..=self.end - self.width).step_by(self.stride.max(1) as usize)
+        let (start, stride) = (self.start, self.stride.max(1));
+        (0..(self.end - self.width - start) / stride + 1).map(move |nth| start + nth * stride)
     }
 
     /// Passes the bytes that it touches to `visit`, in as few ranges as it can.

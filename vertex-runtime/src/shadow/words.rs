@@ -155,6 +155,12 @@ impl WordShadow {
         let mine = u32::from(party.workers) * EACH_BYTE;
         let alone = party.workers.is_power_of_two();
         let others = if alone { !mine } else { u32::MAX };
+        let is_first = word.reads.workers | word.writes.workers == 0;
+        if is_first && alone && party.write {
+            word.writes.add(bytes, mine, id);
+            (word.value, word.batch_writers) = (stored_word(memory, index), mine & bytes);
+            return;
+        }
         let mut meet = |kind, visits: &Visits, among: u32| {
             word.lost |= matches!(kind, Kind::WriteRace | Kind::WordRace);
             if kind == Kind::SameValue && !std::mem::replace(&mut word.repeated, true) {
@@ -171,8 +177,7 @@ impl WordShadow {
             return word.reads.add(bytes, mine, id);
         }
 
-        let stored = &memory[(index * WORD) as usize..][..WORD as usize];
-        let value = u32::from_le_bytes(std::array::from_fn(|byte| stored[byte].get()));
+        let value = stored_word(memory, index);
         if word.reads.workers & others & bytes != 0 {
             meet(Kind::ReadRace, &word.reads, bytes);
         }
@@ -193,6 +198,12 @@ impl WordShadow {
         word.value = word.value & !bytes | value & bytes;
         word.batch_writers |= mine & bytes;
     }
+}
+
+#[inline(always)]
+fn stored_word(memory: &[Cell<u8>], index: u32) -> u32 {
+    let stored = &memory[(index * WORD) as usize..][..WORD as usize];
+    u32::from_le_bytes([stored[0].get(), stored[1].get(), stored[2].get(), stored[3].get()])
 }
 
 /// 0xFF in each byte of `word` that is not zero.
