@@ -118,6 +118,18 @@ fn requirements_must_hold() {
 }
 
 #[test]
+fn a_table_of_rows_counts_towards_its_field_when_the_tile_is_full() {
+    let binding = || codelets::scalar_multiply::ScalarMultiply2DInplace::binding().in2([2.0]).tolerance(0.0);
+    let bind = |rows| Tile::default().bind(binding().in1_out(vec![Vec::<Half>::new(); rows]));
+    assert_eq!(
+        bind(80_000).err().unwrap().mistakes[0].to_string(),
+        "`in1Out`: given 640020 bytes in all, 640000 of them in `in1Out` and its table of 80000 rows; \
+         needs 1044 fewer, since 638976 are free on this ipu2 tile"
+    );
+    assert!(bind(79_000).is_ok());
+}
+
+#[test]
 fn data_must_fit_the_tile() {
     let total = |kib: usize| Total::binding().x(vec![0.0; kib * 256]).clear(true);
     let error = Tile::default().bind(total(700)).unwrap_err();

@@ -5,10 +5,10 @@ use std::{cmp::Reverse, ops::Range};
 use super::{
     Mistake, MistakeKind,
     link::Addresses,
-    resolve::{Key, Source},
+    resolve::{Source, counted},
 };
 use crate::{
-    descriptor::{Descriptor, Separation},
+    descriptor::{Descriptor, FieldDescriptor, Separation},
     memory::{Allocator, Extent, Request},
     target::Target,
 };
@@ -102,22 +102,24 @@ struct Placer<'a> {
     next: u32,
 }
 
+/// The bytes of each piece of `field` that needs a place.
+fn new_pieces(field: &FieldDescriptor, sources: &[Source<Extent>]) -> impl Iterator<Item = usize> {
+    let new = sources.iter().filter(|source| !field.form.is_inline() && !matches!(source, Source::Located(_)));
+    new.map(|source| source.len().saturating_mul(field.element.bytes()))
+}
+
 impl Placer<'_> {
-    /// The bytes of each piece that needs a place, with its name.
-    fn new_pieces(&self) -> impl Iterator<Item = (Key, usize)> {
-        let outside = self.descriptor.fields.iter().zip(self.sources).filter(|(field, _)| !field.form.is_inline());
-        outside.flat_map(|(field, sources)| {
-            let new = sources.iter().enumerate().filter(|(_, source)| !matches!(source, Source::Located(_)));
-            new.map(move |(row, source)| (Key(field, row), source.len().saturating_mul(field.element.bytes())))
-        })
+    /// The bytes that each field needs for its table of rows and its new pieces.
+    fn field_bytes(&self) -> Vec<usize> {
+        let bytes = |(field, sources): (&'static FieldDescriptor, &Vec<Source<Extent>>)| {
+            let table = sources.len() * field.table_entry_bytes(self.target);
+            new_pieces(field, sources).fold(table, usize::saturating_add)
+        };
+        self.descriptor.fields.iter().zip(self.sources).map(bytes).collect()
     }
 
     fn total_bytes(&self) -> usize {
-        let tables = self.descriptor.fields.iter().zip(self.sources);
-        let tables: usize = tables.map(|(field, rows)| rows.len() * field.table_entry_bytes(self.target)).sum();
-        self.new_pieces()
-            .map(|(_, bytes)| bytes)
-            .fold(tables + self.descriptor.state_layout(self.target).bytes, usize::saturating_add)
+        self.field_bytes().into_iter().fold(self.descriptor.state_layout(self.target).bytes, usize::saturating_add)
     }
 
     fn place_all(&mut self) -> Option<Addresses> {
@@ -128,8 +130,10 @@ impl Placer<'_> {
             self.sources.iter().map(|rows| rows.iter().map(located).collect()).collect();
         let mut order: Vec<usize> = (0..fields.len()).filter(|&field| !fields[field].form.is_inline()).collect();
         order.sort_by_key(|&field| (!fields[field].data().interleaved, Reverse(fields[field].data().align)));
-        let interleaved = self.new_pieces().filter(|(key, _)| key.0.data().interleaved);
-        let interleaved_bytes: usize = interleaved.map(|(key, bytes)| bytes.next_multiple_of(key.0.data().align)).sum();
+        let interleaved = fields.iter().zip(self.sources).filter(|(field, _)| field.data().interleaved);
+        let interleaved_bytes: usize = interleaved
+            .flat_map(|(field, rows)| new_pieces(field, rows).map(|bytes| bytes.next_multiple_of(field.data().align)))
+            .sum();
         for position in order {
             let (avoid, within) = self.allowed(position, &pieces);
             // Packed tightly, interleaved data goes at the top, and leaves the rest of memory in one piece.
@@ -180,13 +184,15 @@ impl Placer<'_> {
 
     fn does_not_fit(&self) -> Mistake {
         let (bytes, free) = (self.total_bytes(), self.allocator.free_bytes());
-        let largest = self.new_pieces().max_by_key(|&(_, bytes)| bytes);
-        let given = format!(
-            "{bytes} bytes in all{}",
-            largest.map_or(String::new(), |(key, bytes)| format!(", {bytes} of them in `{key}`"))
-        );
+        let largest = self.field_bytes().into_iter().enumerate().max_by_key(|&(_, bytes)| bytes);
+        let largest = largest.filter(|&(_, bytes)| bytes > 0);
+        let share = largest.map_or(String::new(), |(position, bytes)| {
+            let (field, rows) = (&self.descriptor.fields[position], self.sources[position].len());
+            let table = format!(" and its table of {}", counted(rows, "row"));
+            format!(", {bytes} of them in `{}`{}", field.name, if field.form.is_nested() { &table } else { "" })
+        });
         let needed = if bytes > free {
-            format!("at most the {free} that are free on this {} tile", self.target)
+            format!("{} fewer, since {free} are free on this {} tile", bytes - free, self.target)
         } else {
             let interleaved = self.target.interleaved().len();
             format!(
@@ -194,8 +200,8 @@ impl Placer<'_> {
             )
         };
         Mistake {
-            field: largest.map(|(key, _)| key.0.name.to_owned()),
-            ..Mistake::of_vertex(MistakeKind::Memory, given, needed)
+            field: largest.map(|(position, _)| self.descriptor.fields[position].name.to_owned()),
+            ..Mistake::of_vertex(MistakeKind::Memory, format!("{bytes} bytes in all{share}"), needed)
         }
     }
 }
