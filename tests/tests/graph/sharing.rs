@@ -66,6 +66,16 @@ fn sharers_are_judged_by_what_they_touch() {
 }
 
 #[test]
+fn a_race_of_vertices_is_explained_without_workers() {
+    for (second, peek, remedy) in
+        [(5..12, 11, "to one vertex"), (8..12, 3, "a later compute set"), (7..12, 8, "multiples of 4 bytes")]
+    {
+        let text = only_fault(&mut shared(&[(0..6, 0), (second, peek)]).0).to_string();
+        assert!(text.contains(remedy) && !text.contains("worker") && !text.contains("team"), "{text}");
+    }
+}
+
+#[test]
 fn sharing_covers_only_the_elements_named() {
     let (mut graph, set, blob) = painters(0, &[(0..4, 0), (4..8, 4)]);
     graph.share(set, &blob.slice(0..23));

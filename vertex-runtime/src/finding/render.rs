@@ -14,7 +14,7 @@ impl fmt::Display for Finding {
             .id(self.kind.name())
             .elements(self.excerpts())
             .element(Level::NOTE.message(self.context()))
-            .element(Level::HELP.message(self.kind.hint()));
+            .element(Level::HELP.message(self.hint.unwrap_or(self.kind.hint())));
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         f.write_str(&renderer.render(&[group]))
     }

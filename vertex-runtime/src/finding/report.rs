@@ -69,12 +69,29 @@ pub struct Finding {
     pub other: Option<Access>,
     /// How many times it happened. The rest describes the first.
     pub count: u64,
+    /// The remedy, where it is not the usual one of its kind.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) hint: Option<&'static str>,
 }
 
 impl Finding {
     pub(crate) fn new(kind: Kind, severity: Severity, vertex: String, message: String, access: Access) -> Self {
         let (tile, field, row, element, address, other) = (None, None, None, None, None, None);
-        Self { kind, severity, message, vertex, tile, field, row, element, address, access, other, count: 1 }
+        Self {
+            kind,
+            severity,
+            message,
+            vertex,
+            tile,
+            field,
+            row,
+            element,
+            address,
+            access,
+            other,
+            count: 1,
+            hint: None,
+        }
     }
 
     /// Adds this to `findings`, or to the count of the one there that it repeats.

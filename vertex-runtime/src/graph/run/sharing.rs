@@ -89,10 +89,18 @@ fn race(kind: Kind, earlier: Touched<'_>, later: Touched<'_>) -> Option<Finding>
         }
         _ => format!("vertices {a} and {b} both write the shared {place}"),
     };
+    let hint = match kind {
+        Kind::ReadRace => "the vertices of a compute set run together: read it in a later compute set",
+        Kind::WordRace => {
+            "a narrow store rewrites its whole word, so one of these can be lost\n\
+             divide the shared tensor among the vertices on multiples of 4 bytes"
+        }
+        _ => "give each element of the shared tensor to one vertex",
+    };
     let access = |touched: Touched<'_>| Access {
         worker: None,
         location: Some(touched.site.into()),
         label: format!("vertex {} {} here", touched.vertex, if touched.write { "writes" } else { "reads" }),
     };
-    Some(Finding { other: Some(access(earlier)), ..place.finding(kind, message, access(later))? })
+    Some(Finding { other: Some(access(earlier)), hint: Some(hint), ..place.finding(kind, message, access(later))? })
 }
