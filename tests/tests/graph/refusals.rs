@@ -69,6 +69,24 @@ fn temporaries_count_towards_a_full_tile() {
 }
 
 #[test]
+fn an_edge_bigger_than_a_tile_is_refused_before_its_pieces_are_listed() {
+    let mut graph = Graph::default();
+    let (matrix, set) = (graph.variable::<u8>("matrix", [4096, 4096]), graph.compute_set("paint"));
+    graph.map_linearly(&matrix, 1);
+    for tile in 0..graph.target().tiles() {
+        let vertex = Paint::binding().start(0_usize).end(0_usize).peek(0_usize).colour(0_u8);
+        graph.add_vertex(set, tile, vertex.blob(matrix.transpose()));
+    }
+    let problem = only_problem(graph, set);
+    assert_eq!(problem.kind, ProblemKind::Memory);
+    assert_eq!(
+        problem.to_string(),
+        "in compute set `paint`, vertex 0 (Paint) on tile 0: `blob`: given 16777216 bytes; needs 16138240 fewer, \
+         since a tile has 638976 (and 1471 more like it)"
+    );
+}
+
+#[test]
 fn one_mistake_on_every_tile_is_one_problem() {
     let mut graph = Graph::default();
     let (values, set) = (on_tile::<Half>(&mut graph, "values", 4, 0), graph.compute_set("work"));

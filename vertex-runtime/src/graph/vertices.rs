@@ -2,13 +2,13 @@
 
 use std::{fmt::Display, ops::Range};
 
-use super::{AnyTensor, ProblemKind, interval::Interval, problem::Problems, view::MAX_BYTES};
+use super::{AnyTensor, ProblemKind, interval::Interval, problem::Problems};
 use crate::{
     descriptor::{FieldDescriptor, Role},
     target::Target,
     tile::{
         Argument, Binding, Mistake, MistakeKind,
-        resolve::{Resolved, Source, resolve},
+        resolve::{Key, Resolved, Source, resolve},
     },
     vertex::Instance,
 };
@@ -129,7 +129,9 @@ impl Vertices {
                     let field = mistake.field.as_deref().and_then(|row| row.split('.').next());
                     let subject =
                         format!("{} {} {:?} {field:?}", self.name, instance.descriptor().family, mistake.kind);
-                    problems.add(ProblemKind::Binding, subject, || words(&mistake));
+                    let kind =
+                        if mistake.kind == MistakeKind::Memory { ProblemKind::Memory } else { ProblemKind::Binding };
+                    problems.add(kind, subject, || words(&mistake));
                 }
             }
         }
@@ -149,13 +151,14 @@ impl Vertices {
         if !unusable.is_empty() {
             return Err(Refusal::Tensors(unusable));
         }
-        let Resolved { sources, cycles, mistakes, .. } = resolve_connected(binding, target);
+        let Resolved { sources, cycles, mut mistakes, .. } = resolve_connected(binding, target);
+        mistakes.extend(fields.iter().zip(&sources).filter_map(|(field, rows)| oversized(field, rows, target)));
         if !mistakes.is_empty() {
             return Err(Refusal::Binding(mistakes));
         }
         for (position, (field, rows)) in fields.iter().zip(sources).enumerate() {
             for source in rows {
-                let bytes = source.len().saturating_mul(field.element.bytes()).min(MAX_BYTES) as u32;
+                let bytes = (source.len() * field.element.bytes()) as u32;
                 let contents = self.store(source).map_err(|why| Refusal::Tensors(vec![(field.name, why)]))?;
                 self.edges.push(Edge { vertex: self.list.len() as u32, field: position as u8, bytes, contents });
             }
@@ -186,6 +189,14 @@ fn check(argument: &Argument<AnyTensor>, graph: u64) -> Result<(), String> {
         Argument::Rows(rows) => rows.iter().try_for_each(|row| check(row, graph)),
         _ => Ok(()),
     }
+}
+
+/// Refuses an edge that no tile could hold, before its pieces are listed: each vertex may have millions.
+fn oversized(field: &'static FieldDescriptor, rows: &[Source<AnyTensor>], target: Target) -> Option<Mistake> {
+    let sizes = rows.iter().map(|source| source.len().saturating_mul(field.element.bytes()));
+    let (row, bytes) = sizes.enumerate().find(|&(_, bytes)| bytes > target.tile_bytes())?;
+    let needed = format!("{} fewer, since a tile has {}", bytes - target.tile_bytes(), target.tile_bytes());
+    Some(Mistake::new(MistakeKind::Memory, Key(field, row), format!("{bytes} bytes"), needed))
 }
 
 /// A tile makes an Output that is not given. In a graph nothing could read it, so it is a mistake.

@@ -9,7 +9,7 @@ use super::interval::{Interval, Listing};
 use crate::{numbers::ElementType, tile::Located};
 
 /// The most bytes in a tensor. It is more than any chip has, and keeps every offset within 32 bits.
-pub(super) const MAX_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 /// The most separate stretches of variables in one view.
 const MAX_INTERVALS: usize = 1 << 25;
 
