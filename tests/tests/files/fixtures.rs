@@ -10,6 +10,7 @@ use vertex_runtime::{
     prelude::*,
     registry,
 };
+use vertex_tests::all_settings;
 
 use crate::{
     reference_classes::classes,
@@ -49,12 +50,10 @@ fn check(name: &str, input: &Path, expected: &BTreeMap<String, Loaded>) {
         assert_eq!((&ours.dtype, &ours.shape), (&theirs.dtype, &theirs.shape));
         assert!(agrees(name, key, &ours.values, &theirs.values), "`{key}` differs for {}", input.display());
     }
-    for instruction_set in InstructionSet::available() {
-        for mode in [Mode::Checked, Mode::Fast] {
-            let others = run(name, input, Settings { mode, instruction_set, ..plainest });
-            let is_same = |(key, ours): (&String, &Loaded)| agrees("", "", &ours.values, &others[key].values);
-            assert!(results.iter().all(is_same), "{mode} on {instruction_set} differs for {}", input.display());
-        }
+    for settings in all_settings() {
+        let others = run(name, input, settings);
+        let is_same = |(key, ours): (&String, &Loaded)| agrees("", "", &ours.values, &others[key].values);
+        assert!(results.iter().all(is_same), "{settings:?} differs for {}", input.display());
     }
 }
 

@@ -1,6 +1,7 @@
 //! What lasts between launches, and edges that overlap.
 
-use vertex_runtime::{finding::Kind, lanes::InstructionSet, prelude::*, tile::MemoryError};
+use vertex_runtime::{finding::Kind, prelude::*, tile::MemoryError};
+use vertex_tests::all_settings;
 
 use crate::{
     faulty::{Double, Negate, Total},
@@ -127,10 +128,7 @@ impl Increment {
 
 #[test]
 fn lanes_over_edges_that_overlap_give_the_result_of_a_loop() -> Result<(), Error> {
-    let settings = InstructionSet::available().flat_map(|instruction_set| {
-        [Mode::Checked, Mode::Fast].map(|mode| Settings { mode, instruction_set, ..Settings::default() })
-    });
-    for settings in settings {
+    for settings in all_settings() {
         for (from, to) in [(0, 0), (0, 1), (1, 0), (0, 31), (0, 70)] {
             let mut tile = Tile::default().with(settings);
             let mut expected: Vec<u32> = (0..140).map(|i| 7 * i).collect();

@@ -7,7 +7,8 @@ use crate::{
     target::Target,
     tile::{
         Argument, Mistake, MistakeKind,
-        resolve::{Key, Sizes, shape_of, sources_of},
+        resolve::{Key, shape_of, sources_of},
+        sizes::Sizes,
     },
 };
 

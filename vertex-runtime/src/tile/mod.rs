@@ -10,6 +10,7 @@ pub(crate) mod link;
 pub(crate) mod place;
 pub(crate) mod resolve;
 mod settings;
+pub(crate) mod sizes;
 mod supply;
 
 #[cfg(feature = "graph")]

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::{Argument, Binding, Located, Mistake, MistakeKind as Kind};
+use super::{Argument, Binding, Located, Mistake, MistakeKind as Kind, sizes::Sizes};
 use crate::{
-    descriptor::{Descriptor, FieldDescriptor, Form, Formula, Role, Shape, closest},
+    descriptor::{Descriptor, FieldDescriptor, Form, Role, Shape, closest},
     numbers::{ElementType, Precision, Value, Values},
     target::Target,
-    vertex::{Instance, unwind},
+    vertex::Instance,
 };
 
 /// Where the contents of one edge or row come from.
@@ -209,120 +209,5 @@ pub(crate) fn shape_of<P: Located>(field: &FieldDescriptor, sources: &[Source<P>
             Shape { value: values.iter().next().unwrap_or(Value::Integer(0)), ..Shape::flat(values.len()) }
         }
         _ => Shape::flat(sources[0].len()),
-    }
-}
-
-/// The shapes of a vertex's fields, as far as they are known.
-pub(crate) struct Sizes {
-    descriptor: &'static Descriptor,
-    target: Target,
-    shapes: Vec<Shape>,
-    known: u64,
-}
-
-impl Sizes {
-    pub fn new(descriptor: &'static Descriptor, target: Target) -> Self {
-        unwind::install_hook();
-        Self { descriptor, target, shapes: vec![Shape::flat(0); descriptor.fields.len()], known: 0 }
-    }
-
-    pub fn learn(&mut self, position: usize, shape: Shape) {
-        self.shapes[position] = shape;
-        self.known |= 1 << position;
-    }
-
-    /// `None` if it names a field that is not known. The error is the message of its panic.
-    pub fn evaluate<T>(&self, formula: &Formula<T>, row: usize) -> Option<Result<T, String>> {
-        formula.reads.iter().all(|field| self.known >> field & 1 == 1).then(|| {
-            unwind::quietly(|| (formula.evaluate)(&self.shapes, row)).map_err(|payload| unwind::explain(&*payload).0)
-        })
-    }
-
-    /// The fields that `formula` names, as in "width = 6, x.len() = 3".
-    fn inputs<T>(&self, formula: &Formula<T>) -> String {
-        let describe = |&position: &usize| match (&self.descriptor.fields[position], &self.shapes[position]) {
-            (field, shape) if field.form == Form::Value => format!("{} = {}", field.name, shape.value),
-            (field, shape) => format!("{}.len() = {}", field.name, shape.len),
-        };
-        formula.reads.iter().map(describe).collect::<Vec<_>>().join(", ")
-    }
-
-    /// The value of a length, which is refused here if no tile could hold it, before anything is made that long.
-    pub fn length(&self, name: impl ToString, formula: &Formula<usize>, row: usize) -> Option<Result<usize, Mistake>> {
-        let (kind, why) = match self.evaluate(formula, row)? {
-            Ok(len) if len <= self.target.tile_bytes() => return Some(Ok(len)),
-            Ok(len) if len > isize::MAX as usize => (Kind::Length, "can be computed (it is negative)".to_owned()),
-            Ok(len) => (Kind::Memory, format!("fits a tile of {} bytes (it is {len})", self.target.tile_bytes())),
-            Err(panic) => (Kind::Length, format!("can be computed ({panic})")),
-        };
-        Some(Err(Mistake::new(
-            kind,
-            name,
-            self.inputs(formula),
-            format!("values for which `len = {}` {why}", formula.text),
-        )))
-    }
-
-    /// The length that the declaration gives to the field's data, or to one row.
-    pub fn data_len(&self, key: Key) -> Option<Result<usize, Mistake>> {
-        key.0.form.fixed_len().map(Ok).or_else(|| self.length(key, key.0.data().len.as_ref()?, key.1))
-    }
-
-    /// The declared length of the field, or of each of its rows.
-    fn declared(&self, position: usize) -> Option<Result<Vec<usize>, Mistake>> {
-        let field = &self.descriptor.fields[position];
-        let rows = if field.form.is_nested() { self.length(field.name, field.outer.len.as_ref()?, 0)? } else { Ok(1) };
-        match rows {
-            Ok(rows) => (0..rows).map(|row| self.data_len(Key(field, row))).collect(),
-            Err(mistake) => Some(Err(mistake)),
-        }
-    }
-
-    fn check_field(&self, position: usize, mistakes: &mut Vec<Mistake>) {
-        if self.known >> position & 1 == 0 {
-            return;
-        }
-        let (field, shape) = (&self.descriptor.fields[position], &self.shapes[position]);
-        let mut check =
-            |name: &dyn fmt::Display, noun, len, declared, formula: Option<Formula<usize>>, limit: Option<usize>| {
-                let mistake = match (declared, limit) {
-                    (Some(Err(mistake)), _) => mistake,
-                    (Some(Ok(declared)), _) if declared != len => {
-                        let why = formula.map_or(String::new(), |formula| format!(" (len = {})", formula.text));
-                        Mistake::new(Kind::Length, name, counted(len, noun), format!("{declared}{why}"))
-                    }
-                    (_, Some(limit)) if len > limit => Mistake::new(
-                        Kind::Limit,
-                        name,
-                        counted(len, noun),
-                        format!("at most {limit}, the limit of its layout"),
-                    ),
-                    _ => return true,
-                };
-                mistakes.push(mistake);
-                false
-            };
-        let nested = field.form.is_nested();
-        if nested {
-            let declared = field.outer.len.and_then(|formula| self.length(field.name, &formula, 0));
-            if !check(&field.name, "row", shape.len, declared, field.outer.len, field.max_rows(self.target)) {
-                return;
-            }
-        }
-        let limit = field.max_len(self.target);
-        for (row, piece) in if nested { &shape.rows[..] } else { std::slice::from_ref(shape) }.iter().enumerate() {
-            check(&Key(field, row), "element", piece.len, self.data_len(Key(field, row)), field.data().len, limit);
-        }
-    }
-
-    fn check_requirement(&self, requirement: &Formula<bool>) -> Option<Mistake> {
-        let needed = match self.evaluate(requirement, 0)? {
-            Ok(true) => return None,
-            Ok(false) => format!("`{}`", requirement.text),
-            Err(panic) => format!("`{}` ({panic})", requirement.text),
-        };
-        let field =
-            if let &[only] = requirement.reads { Some(self.descriptor.fields[only].name.to_owned()) } else { None };
-        Some(Mistake { field, ..Mistake::of_vertex(Kind::Requirement, self.inputs(requirement), needed) })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::PoisonError};
 
-use super::{Chip, Compute, Exchange, Flow, Port};
+use super::{Chip, Compute, Exchange, Flow, Options, Port, RunError};
 use crate::{
     finding::{Fault, Finding, Report, Severity},
     graph::{
@@ -13,37 +13,8 @@ use crate::{
         variable::{Variable, describe},
     },
     numbers::Element,
-    tile::{Holds, Mode, Settings, debug_as_display, execute::Executor},
+    tile::{Holds, execute::Executor},
 };
-
-/// How a graph is run. Change some and take the rest from `..Options::default()`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Options {
-    /// How each vertex is run.
-    pub settings: Settings,
-    /// Where the generators start. Each worker of each tile has its own.
-    pub seed: u32,
-    /// The iterations after which a `repeat_while_true` is taken never to end. A million by default.
-    pub loop_limit: u64,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { settings: Settings::default(), seed: 0, loop_limit: 1_000_000 }
-    }
-}
-
-impl From<Settings> for Options {
-    fn from(settings: Settings) -> Self {
-        Self { settings, ..Self::default() }
-    }
-}
-
-impl From<Mode> for Options {
-    fn from(mode: Mode) -> Self {
-        Settings::from(mode).into()
-    }
-}
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,27 +25,6 @@ pub struct Progress {
     /// The steps in the whole run, unless the data decides that.
     pub total: Option<u64>,
 }
-
-/// Why a run stopped, or the host's read or write was refused. The engine is still usable.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say what the fields are")]
-pub enum RunError {
-    /// A vertex failed. The outputs of its compute set have not been sent home.
-    #[error("compute set `{set}` failed:\n{fault}")]
-    Fault { set: String, fault: Fault },
-    /// A loop reached [`Options::loop_limit`].
-    #[error("the loop on {predicate} has not ended after {limit} iterations; if it will, raise `loop_limit`")]
-    LoopLimit { predicate: String, limit: u64 },
-    /// In checked mode, the host or a predicate reads what nothing has written.
-    #[error("{element} is read, but nothing has written it")]
-    Unwritten { element: String },
-    /// The tensor is unusable, or cannot be written, or has another number of elements.
-    #[error("{0}")]
-    Tensor(String),
-}
-
-debug_as_display!(RunError);
 
 /// What a step does.
 pub(in crate::graph) enum Action {

@@ -3,14 +3,18 @@
 mod chip;
 mod compute;
 mod engine;
+mod error;
 mod exchange;
 mod flow;
+mod options;
 mod sharing;
 mod spread;
 
 pub(super) use chip::{Chip, Port, Stretch};
 pub(super) use compute::{Compute, TileWork};
 pub(super) use engine::Action;
-pub use engine::{Engine, Options, Progress, RunError};
+pub use engine::{Engine, Progress};
+pub use error::RunError;
 pub(super) use exchange::Exchange;
 pub(super) use flow::Flow;
+pub use options::Options;
