@@ -192,6 +192,28 @@ fn what_was_never_written_stays_so_across_a_copy_and_an_exchange() {
 }
 
 #[test]
+fn a_transpose_moves_one_unwritten_element_and_no_more() {
+    for tiles in [1, 3] {
+        let mut graph = Graph::default();
+        let [from, to] = ["from", "to"].map(|name| graph.variable::<u16>(name, [3, 3]));
+        (0..3).for_each(|row| [&from, &to].into_iter().for_each(|matrix| graph.map(&matrix.index(row), row % tiles)));
+        let mut engine = graph.compile(Program::copy(&from.transpose(), &to), Mode::Checked).unwrap();
+        let (from, to) = (from.flatten(), to.flatten());
+        engine.write(&to, &[9_u16; 9]).unwrap();
+        engine
+            .write(&Tensor::concat([&from.slice(0..1), &from.slice(2..9)], 0), &[0_u16, 2, 3, 4, 5, 6, 7, 8])
+            .unwrap();
+        run_clean(&mut engine);
+        assert_eq!(engine.read(&to), Err(RunError::Unwritten { element: "element 3 of `to`".into() }));
+        assert_eq!(engine.read(&to.slice(4..9)).unwrap(), [4, 7, 2, 5, 8]);
+
+        engine.write(&from.index(1), &[1_u16]).unwrap();
+        run_clean(&mut engine);
+        assert_eq!(engine.read(&to).unwrap(), [0, 3, 6, 1, 4, 7, 2, 5, 8]);
+    }
+}
+
+#[test]
 fn scratch_does_not_inherit_what_an_earlier_step_left_at_its_address() {
     let mut graph = Graph::default();
     let sets = [(0, 4), (0, 0)].map(|(start, end)| {

@@ -3,7 +3,10 @@
 //! Each sender first packs what it sends into its outbox, and then each receiver takes from the outboxes. So every
 //! source is read before any destination is written, and in each half a thread changes only its own tiles.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use super::{Chip, Stretch, spread::Spread};
 use crate::{graph::Traffic, memory::Memory};
@@ -32,26 +35,66 @@ impl Hop {
         self.to as usize..(self.to + self.bytes) as usize
     }
 
-    /// Copies into `memory` from `source`, or else from itself. If `checked`, what was unwritten stays so.
+    /// Copies into `memory` from `source`, or else from itself.
     #[inline]
-    fn take(self, memory: &mut Memory, source: Option<&Memory>, checked: bool) {
+    fn copy(self, memory: &mut Memory, source: Option<&Memory>) {
+        // A length that the compiler knows is one load and one store, where any other is a call.
+        match self.bytes {
+            2 => Self { bytes: 2, ..self }.copy_bytes(memory, source),
+            4 => Self { bytes: 4, ..self }.copy_bytes(memory, source),
+            _ => self.copy_bytes(memory, source),
+        }
+    }
+
+    #[inline(always)]
+    fn copy_bytes(self, memory: &mut Memory, source: Option<&Memory>) {
         match source {
             Some(source) => memory.bytes_mut(self.destination()).copy_from_slice(source.bytes(self.source())),
             None => memory.bytes_mut(0..memory.len()).copy_within(self.source(), self.to as usize),
         }
-        if checked {
-            let gaps = source.unwrap_or(memory).written().gaps(self.source());
-            memory.written_mut().insert(self.destination());
-            let shift = |offset| offset - self.from as usize + self.to as usize;
-            gaps.into_iter().for_each(|gap| memory.forget(shift(gap.start)..shift(gap.end)));
-        }
+    }
+
+    /// Makes the destination unwritten wherever the source is, and says whether it is anywhere.
+    #[inline]
+    fn carry_gaps(self, memory: &mut Memory, source: Option<&Memory>) -> bool {
+        let gaps = source.unwrap_or(memory).written().gaps(self.source());
+        let shift = |offset| offset - self.from as usize + self.to as usize;
+        gaps.iter().for_each(|gap| memory.forget(shift(gap.start)..shift(gap.end)));
+        !gaps.is_empty()
+    }
+}
+
+/// The hops into one memory, in the order of their destinations.
+#[derive(Debug)]
+struct Batch {
+    hops: Vec<Hop>,
+    /// The destinations, joined where they touch.
+    filled: Vec<Range<usize>>,
+    /// Whether any hop is from the memory itself.
+    has_direct: bool,
+}
+
+impl Batch {
+    fn new(hops: Vec<Hop>) -> Self {
+        let joined = hops.chunk_by(|hop, next| hop.to + hop.bytes == next.to);
+        let filled = joined.map(|run| run[0].destination().start..run[run.len() - 1].destination().end).collect();
+        Self { filled, has_direct: hops.iter().any(|hop| hop.outbox.is_none()), hops }
+    }
+
+    #[inline]
+    fn copy<'a>(&self, memory: &mut Memory, source_of: impl Fn(Hop) -> Option<&'a Memory>) {
+        self.hops.iter().for_each(|&hop| hop.copy(memory, source_of(hop)));
+    }
+
+    fn mark_written(&self, memory: &mut Memory) {
+        self.filled.iter().for_each(|range| memory.written_mut().insert(range.clone()));
     }
 }
 
 #[derive(Debug)]
 pub(in crate::graph) struct Exchange {
-    sends: Spread<Vec<Hop>>,
-    receives: Spread<Vec<Hop>>,
+    sends: Spread<Batch>,
+    receives: Spread<Batch>,
 }
 
 impl Exchange {
@@ -72,7 +115,7 @@ impl Exchange {
             busiest = busiest.max(sent_bytes(own));
             if let Some(last) = packs.last() {
                 chip.outboxes[tile as usize].grow(last.destination().end);
-                sends.push((tile, packs));
+                sends.push((tile, Batch::new(packs)));
             }
         }
         drop(moves);
@@ -93,7 +136,7 @@ impl Exchange {
             }
             traffic.exchanged_bytes += received;
             busiest = busiest.max(received);
-            (tile, hops)
+            (tile, Batch::new(hops))
         });
         let receives = Spread::new(receives.collect());
         (
@@ -102,14 +145,31 @@ impl Exchange {
         )
     }
 
+    /// In checked mode, what was unwritten stays so.
     pub fn run(&mut self, chip: &mut Chip) {
         let Chip { tiles, outboxes, checked } = chip;
-        self.sends.run(outboxes, |tile, outbox, hops| {
-            hops.iter().for_each(|hop| hop.take(outbox, Some(&tiles[tile as usize].memory), *checked));
+        let any_gaps_sent = AtomicBool::new(false);
+        self.sends.run(outboxes, |tile, outbox, batch| {
+            let source = Some(&tiles[tile as usize].memory);
+            batch.copy(outbox, |_| source);
+            if *checked {
+                batch.mark_written(outbox);
+                if batch.hops.iter().fold(false, |any, hop| hop.carry_gaps(outbox, source) | any) {
+                    any_gaps_sent.store(true, Ordering::Relaxed);
+                }
+            }
         });
-        self.receives.run(tiles, |_, tile, hops| {
-            for hop in hops {
-                hop.take(&mut tile.memory, hop.outbox.map(|sender| &outboxes[usize::from(sender)]), *checked);
+        let any_gaps_sent = any_gaps_sent.into_inner();
+        let source_of = |hop: Hop| hop.outbox.map(|sender| &outboxes[usize::from(sender)]);
+        self.receives.run(tiles, |_, tile, batch| {
+            batch.copy(&mut tile.memory, source_of);
+            if *checked {
+                batch.mark_written(&mut tile.memory);
+                if any_gaps_sent || batch.has_direct {
+                    for &hop in batch.hops.iter().filter(|hop| any_gaps_sent || hop.outbox.is_none()) {
+                        hop.carry_gaps(&mut tile.memory, source_of(hop));
+                    }
+                }
             }
         });
     }
