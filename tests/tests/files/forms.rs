@@ -71,6 +71,15 @@ fn rows_are_ordered_by_number_in_either_spelling() {
 }
 
 #[test]
+fn rows_with_one_header_keep_their_own_data_and_lengths() {
+    let big_endian = npy(">f4", "1,", &2_f32.to_be_bytes());
+    let mut arrays = [("myRows.0", floats(&[1.0])), ("myRows.1", big_endian), ("myRows.2", floats(&[3.0]))];
+    assert_eq!(probe("Nested").npz(&arrays).rows(), [[1.0], [2.0], [3.0]]);
+    arrays[2].1.pop();
+    probe("Nested").npz(&arrays).refuses(&["`myRows.2`", "truncated"]);
+}
+
+#[test]
 fn one_array_gives_all_the_rows() {
     let data = le!(f32: 1.0, 2.0, 3.0, 4.0, 5.0, 6.0);
     assert_eq!(probe("Nested").npy("myRows", &npy("<f4", "2, 3", &data)).rows(), [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);

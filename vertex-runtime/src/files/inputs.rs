@@ -91,7 +91,12 @@ impl Inputs {
         let Some(place @ (position, row)) = self.locate(key) else { return Ok(self) };
         self.assigned.claim(place, key).map_err(refuse)?;
         if let Some(path) = text.strip_prefix('@').map(Path::new) {
-            self.give(place, disk::read(path).and_then(|bytes| npy::decode(&bytes)).map_err(FileError::reading(path))?);
+            self.give(
+                place,
+                disk::read(path)
+                    .and_then(|bytes| npy::Decoder::default().decode(&bytes))
+                    .map_err(FileError::reading(path))?,
+            );
             return Ok(self);
         }
         let literal = Literal::parse(text).map_err(refuse)?;

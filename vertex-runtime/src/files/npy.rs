@@ -1,6 +1,10 @@
 //! One array in NumPy's format.
 
-use std::io::{self, Write};
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+    ops::Range,
+};
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
@@ -30,33 +34,57 @@ const CODES: [(&str, Dtype); 13] = [
 /// Room for the 64 axes that NumPy allows, and for padding to a page.
 const MAX_HEADER_BYTES: usize = 4096;
 
-pub(super) fn decode(mut bytes: &[u8]) -> io::Result<Array> {
-    check_header(bytes)?;
-    let header = NpyHeader::from_reader(&mut bytes).map_err(|_| invalid("its header is damaged"))?;
-    let DType::Plain(code) = header.dtype() else { return Err(not_plain()) };
-    let name = format!("{}{}", code.type_char().to_str(), code.size_field());
-    let Some(&(_, dtype)) = CODES.iter().find(|(known, _)| *known == name) else {
-        return Err(invalid(match code.type_char() {
-            TypeChar::Object => {
-                "it is an object array: save rows of different lengths as `field.0`, `field.1`, ..".into()
-            }
-            _ => format!("its dtype is `{code}`, not bool, an integer, or a float of 16 to 64 bits"),
-        }));
-    };
-    let mut bytes = bytes.to_vec();
-    if code.endianness() == Endianness::Big {
-        bytes.chunks_exact_mut(dtype.bytes()).for_each(<[u8]>::reverse);
+/// Reads arrays, and parses each distinct header once: that is most of the cost of a short row.
+#[derive(Default)]
+pub(super) struct Decoder(HashMap<Vec<u8>, Header>);
+
+impl Decoder {
+    pub fn decode(&mut self, bytes: &[u8]) -> io::Result<Array> {
+        let text = header_text(bytes)?;
+        let (head, mut data) = (&bytes[..text.end], bytes[text.end..].to_vec());
+        if !self.0.contains_key(head) {
+            check_header(&String::from_utf8_lossy(&bytes[text]))?;
+            self.0.insert(head.to_vec(), Header::parse(head)?);
+        }
+        let Header { dtype, shape, endianness, order } = &self.0[head];
+        if *endianness == Endianness::Big {
+            data.chunks_exact_mut(dtype.bytes()).for_each(<[u8]>::reverse);
+        }
+        let mut array = Array::saved(*dtype, shape.clone(), data)?;
+        if *order == Order::Fortran {
+            array.reorder_from_fortran();
+        }
+        Ok(array)
     }
-    let mut array = Array::saved(dtype, header.shape().iter().map(|&axis| axis as usize).collect(), bytes)?;
-    if header.order() == Order::Fortran {
-        array.reorder_from_fortran();
-    }
-    Ok(array)
 }
 
-/// The parser trusts a header: it allocates the length that is claimed, backtracks over nested brackets, and
-/// multiplies the axes unchecked.
-fn check_header(bytes: &[u8]) -> io::Result<()> {
+struct Header {
+    dtype: Dtype,
+    shape: Vec<usize>,
+    endianness: Endianness,
+    order: Order,
+}
+
+impl Header {
+    fn parse(bytes: &[u8]) -> io::Result<Self> {
+        let header = NpyHeader::from_reader(bytes).map_err(|_| invalid("its header is damaged"))?;
+        let DType::Plain(code) = header.dtype() else { return Err(not_plain()) };
+        let name = format!("{}{}", code.type_char().to_str(), code.size_field());
+        let Some(&(_, dtype)) = CODES.iter().find(|(known, _)| *known == name) else {
+            return Err(invalid(match code.type_char() {
+                TypeChar::Object => {
+                    "it is an object array: save rows of different lengths as `field.0`, `field.1`, ..".into()
+                }
+                _ => format!("its dtype is `{code}`, not bool, an integer, or a float of 16 to 64 bits"),
+            }));
+        };
+        let shape = header.shape().iter().map(|&axis| axis as usize).collect();
+        Ok(Self { dtype, shape, endianness: code.endianness(), order: header.order() })
+    }
+}
+
+/// Where the text of the header is. The parser would allocate whatever length is claimed.
+fn header_text(bytes: &[u8]) -> io::Result<Range<usize>> {
     let (len, rest) = match bytes.strip_prefix(b"\x93NUMPY") {
         Some([1, _, a, b, rest @ ..]) => (u16::from_le_bytes([*a, *b]).into(), rest),
         Some([_, _, a, b, c, d, rest @ ..]) => (u32::from_le_bytes([*a, *b, *c, *d]) as usize, rest),
@@ -65,7 +93,12 @@ fn check_header(bytes: &[u8]) -> io::Result<()> {
     if len > MAX_HEADER_BYTES {
         return Err(invalid(format!("its header claims {len} bytes, and the limit is {MAX_HEADER_BYTES}")));
     }
-    let text = String::from_utf8_lossy(rest.get(..len).ok_or_else(|| invalid("it is truncated in its header"))?);
+    let start = bytes.len() - rest.len();
+    if len <= rest.len() { Ok(start..start + len) } else { Err(invalid("it is truncated in its header")) }
+}
+
+/// The parser trusts a header: it backtracks over nested brackets, and multiplies the axes unchecked.
+fn check_header(text: &str) -> io::Result<()> {
     if text.contains('[') {
         return Err(not_plain());
     }

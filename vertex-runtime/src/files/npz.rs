@@ -22,16 +22,17 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
     if sizes.try_fold(0, |total, size| size.map(|size| size.saturating_add(total)))? > MAX_FILE_BYTES as u64 {
         return Err(too_big("it unpacks to"));
     }
-    let members = 0..archive.len();
+    let (members, mut decoder, mut unpacked) = (0..archive.len(), npy::Decoder::default(), Vec::new());
     let member = |index| {
         let member = archive.by_index(index)?;
         let name = member.name()?;
         let key = name.strip_suffix(".npy").unwrap_or(&name).to_owned();
         // One byte more than is declared reaches the checksum, and shows up a member that lies about its size.
-        let (size, mut unpacked) = (member.size(), Vec::new());
+        let size = member.size();
+        unpacked.clear();
         let array = member.take(size + 1).read_to_end(&mut unpacked).and_then(|len| {
             if len as u64 == size {
-                npy::decode(&unpacked)
+                decoder.decode(&unpacked)
             } else {
                 Err(invalid("it does not unpack to its stated size"))
             }
