@@ -1,6 +1,9 @@
 //! Reading and writing files, and starting the `vertex` binary.
 
-use std::process::{Command, Stdio};
+use std::{
+    process::{Command, Stdio},
+    time::Instant,
+};
 
 use codelets as _;
 use criterion::{Criterion, criterion_group, criterion_main};
@@ -51,5 +54,23 @@ fn start_up(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, files, start_up);
+/// One short launch in the loop of `--repeat`, against a bare loop. The binary's start is shared among the launches.
+fn repeat(criterion: &mut Criterion) {
+    let (name, fields) = ("ScalarMultiply1D<half,float>", ["in1=[1,2,3,4]", "in2=2", "tolerance=0"]);
+    let inputs = fields.into_iter().try_fold(Inputs::new(registry::find(name).unwrap()), Inputs::set).unwrap();
+    let mut tile = Tile::default().with(Mode::Fast);
+    let launch = tile.bind(inputs.binding(Precision::Exact).unwrap()).unwrap();
+    criterion.bench_function("repeat/bare loop", |bencher| bencher.iter(|| assert!(tile.run(&launch).is_ok())));
+    criterion.bench_function("repeat/command", |bencher| {
+        bencher.iter_custom(|launches| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_vertex"));
+            command.args(["run", name, "--mode=fast", &format!("--repeat={launches}")]).stdout(Stdio::null());
+            let start = Instant::now();
+            assert!(command.args(fields.map(|field| format!("--set={field}"))).status().unwrap().success());
+            start.elapsed()
+        });
+    });
+}
+
+criterion_group!(benches, files, start_up, repeat);
 criterion_main!(benches);
