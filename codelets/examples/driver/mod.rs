@@ -1,10 +1,17 @@
 //! What every example does with its graph: compile it, run it with a progress bar, and report.
 
-use std::{error::Error, fs, path::PathBuf, process::ExitCode};
+use std::{
+    error::Error,
+    fmt::Display,
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use vertex_runtime::{
-    graph::{Engine, Graph, Program, Record},
+    graph::{CompileError, Engine, Graph, Program, Record},
     prelude::Mode,
     profile::Profile,
 };
@@ -23,12 +30,12 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// Compiles the graph. One that is refused still gets its report.
+    /// Compiles the graph, and writes a first report: a graph that is refused gets one, and a path that cannot be
+    /// written is found before a long run.
     pub fn compile(&self, graph: Graph, program: Program) -> Outcome<Engine> {
-        graph.compile(program, self.mode).or_else(|refusal| {
-            self.write_report(refusal.record())?;
-            Err(refusal.into())
-        })
+        let compiled = graph.compile(program, self.mode);
+        self.write_report(compiled.as_ref().map_or_else(CompileError::record, Engine::record))?;
+        Ok(compiled?)
     }
 
     /// Runs the program, and prints its profile.
@@ -44,14 +51,23 @@ impl Driver {
         bar.finish_and_clear();
         self.write_report(engine.record())?;
         ending?;
-        println!("{}", Profile::new(engine.record()));
-        Ok(())
+        say(Profile::new(engine.record()))
     }
 
     fn write_report(&self, record: &Record) -> Outcome {
         let Some(path) = &self.report else { return Ok(()) };
         Ok(fs::write(path, Profile::new(record).to_html()).map_err(|why| format!("{}: {why}", path.display()))?)
     }
+}
+
+/// Prints a line of the result.
+pub fn say(line: impl Display) -> Outcome {
+    Ok(write_line(io::stdout(), line)?)
+}
+
+/// A reader that has gone, as `head` does, has all that it wants.
+pub fn write_line(mut to: impl Write, line: impl Display) -> io::Result<()> {
+    writeln!(to, "{line}").or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Prints the error of an example that failed.

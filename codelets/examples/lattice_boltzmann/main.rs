@@ -38,11 +38,11 @@ fn run(Arguments { size, steps, image, driver }: Arguments) -> Outcome {
     let mut engine = driver.compile(graph, program)?;
     lattice.start(&mut engine)?;
     driver.run(&mut engine)?;
+    driver::say(format_args!("mean speed at step {}: {:.6e}", steps - 1, lattice.mean_speed(&engine)?))?;
     if let Some(path) = image {
         let picture = draw(&lattice.cells(&engine)?, size.into());
         picture.save_with_format(&path, ImageFormat::Png).map_err(|why| format!("{}: {why}", path.display()))?;
     }
-    println!("mean speed at step {}: {:.6e}", steps - 1, lattice.mean_speed(&engine)?);
     Ok(())
 }
 

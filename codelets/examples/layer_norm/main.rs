@@ -57,6 +57,6 @@ fn run(Arguments { rows, width, residual, driver }: Arguments) -> Outcome {
     driver.run(&mut engine)?;
 
     let error = model::worst_error(&engine.read(&output)?, &values, &scales, &biases);
-    println!("worst error against f64: {error:.2e}");
+    driver::say(format_args!("worst error against f64: {error:.2e}"))?;
     if error <= model::TOLERANCE { Ok(()) } else { Err("that is more than rounding to half explains".into()) }
 }

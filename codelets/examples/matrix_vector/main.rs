@@ -36,6 +36,5 @@ fn run(Arguments { rows, columns, driver }: Arguments) -> Outcome {
     if let Some(row) = product.first_wrong_row(&engine)? {
         return Err(format!("row {row} is wrong").into());
     }
-    println!("all {rows} rows are right to 1e-5");
-    Ok(())
+    driver::say(format_args!("all {rows} rows are right to 1e-5"))
 }

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use codelets::ops::{self, Normalisation};
 use driver::{Driver, Outcome};
+use image::ImageReader;
 use vertex_runtime::{
     graph::{Graph, Program},
     numbers::Half,
@@ -34,7 +35,8 @@ const IMAGENET: Normalisation = Normalisation {
 const TOLERANCE: f32 = 0.01;
 
 fn run(Arguments { image, driver }: Arguments) -> Outcome {
-    let picture = image::open(&image).map_err(|why| format!("{}: {why}", image.display()))?.into_rgb8();
+    let decode = || ImageReader::open(&image)?.with_guessed_format()?.decode();
+    let picture = decode().map_err(|why| format!("{}: {why}", image.display()))?.into_rgb8();
     let (mut graph, mut steps) = (Graph::default(), Vec::new());
     let pixels = graph.variable::<u8>("image", [picture.height() as usize, picture.width() as usize, 3]);
     let output = ops::normalise_image::<u8, Half>(&mut graph, &mut steps, &pixels, IMAGENET)?;
@@ -50,6 +52,6 @@ fn run(Arguments { image, driver }: Arguments) -> Outcome {
         }
         sums.iter_mut().zip(made).for_each(|(sum, channel)| *sum += f64::from(channel.to_f32()));
     }
-    println!("output {:?}, with channel means {:.4?}", output.shape(), sums.map(|sum| sum / (output.len() / 4) as f64));
-    Ok(())
+    let means = sums.map(|sum| sum / (output.len() / 4) as f64);
+    driver::say(format_args!("output {:?}, with channel means {means:.4?}", output.shape()))
 }

@@ -37,6 +37,5 @@ fn run(Arguments { size, steps, driver }: Arguments) -> Outcome {
     if let Some(cell) = engine.read(&grid)?.iter().zip(expected).position(|(a, b)| a.to_bits() != b.to_bits()) {
         return Err(format!("row {}, column {} differs from one array's", cell / size, cell % size).into());
     }
-    println!("all {} cells equal those of one array, bit for bit", size * size);
-    Ok(())
+    driver::say(format_args!("all {} cells equal those of one array, bit for bit", size * size))
 }

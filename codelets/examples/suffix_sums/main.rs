@@ -26,6 +26,6 @@ fn run(Arguments { driver }: Arguments) -> Outcome {
     let mut engine = driver.compile(graph, program)?;
     driver.run(&mut engine)?;
     let sums = engine.read(&sums)?;
-    println!("suffix sums: {sums:?}");
+    driver::say(format_args!("suffix sums: {sums:?}"))?;
     if sums == [7.0, 6.0, 4.5, 2.5] { Ok(()) } else { Err("the sums are wrong".into()) }
 }

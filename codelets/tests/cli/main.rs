@@ -2,6 +2,7 @@
 
 mod describe;
 mod driver;
+mod examples;
 mod listing;
 mod run;
 mod statuses;
