@@ -17,9 +17,11 @@ pub(super) fn chunks(len: usize, each: usize) -> impl Iterator<Item = (usize, Ra
     (0..len).step_by(each).map(move |start| start..len.min(start + each)).enumerate()
 }
 
-/// An even division of `len` items among the tiles.
-pub(super) fn spread(graph: &Graph, len: usize) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
-    chunks(len, len.div_ceil(graph.target().tiles()).max(LEAST).next_multiple_of(GRAIN))
+/// An even division among the tiles of `len` items, of `bytes` each.
+pub(super) fn spread(graph: &Graph, len: usize, bytes: usize) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
+    // A quarter of a tile leaves room for copies and tables.
+    let least = if LEAST * bytes <= graph.target().tile_bytes() / 4 { LEAST } else { GRAIN };
+    chunks(len, len.div_ceil(graph.target().tiles()).max(least).next_multiple_of(GRAIN))
 }
 
 /// The items of `tensor`, of `width` elements each, by the tile that has them, to the nearest grain.
@@ -36,7 +38,7 @@ pub(super) fn follow<T: Element>(
     });
     let parts = mapped.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty());
     let mut by_tile = BTreeMap::<_, Vec<_>>::new();
-    for (tile, items) in parts.unwrap_or_else(|| spread(graph, len).collect()) {
+    for (tile, items) in parts.unwrap_or_else(|| spread(graph, len, width * size_of::<T>()).collect()) {
         if !items.is_empty() {
             by_tile.entry(tile).or_default().push(items);
         }

@@ -5,7 +5,7 @@ mod model;
 
 use codelets::ops::{self, Normalisation};
 use vertex_runtime::{
-    graph::{CopyReason, Engine, Graph, Program, Tensor},
+    graph::{CopyReason, Engine, Graph, Program, RunError, Tensor},
     prelude::*,
 };
 
@@ -59,7 +59,7 @@ fn layer_norm_matches_f64_whether_or_not_rows_are_split() {
 
 #[test]
 fn reduce_add_sums_the_first_axis() {
-    for (depth, len) in [(0, 5), (1, 1), (3, 0), (5, 1003)] {
+    for (depth, len) in [(0, 5), (1, 1), (3, 0), (5, 1003), (15_000, 24)] {
         let (mut graph, mut steps) = (Graph::default(), Vec::new());
         let partials = graph.variable::<Half>("partials", [depth, len]);
         let sums = ops::reduce_add::<f32, Half>(&mut graph, &mut steps, &partials).unwrap();
@@ -116,6 +116,60 @@ fn normalise_image_follows_any_mapping() {
         let expected = halves(values.flat_map(|value| [value - 2.0, 2.0 * value - 8.0, 4.0 * value - 24.0, 0.0]));
         assert_eq!((output.shape(), engine.read(&output).unwrap()), (&[1, pixels, 4][..], expected));
     }
+}
+
+/// The results of every operation, on inputs that `make` gives for a shape.
+fn all_operations(
+    mut graph: Graph,
+    mut make: impl FnMut(&mut Graph, &[usize]) -> Tensor<Half>,
+) -> Result<Vec<Vec<Half>>, Box<dyn std::error::Error>> {
+    let inputs = [&[3, 36][..], &[3, 36], &[36], &[36], &[35, 3]].map(|shape| make(&mut graph, shape));
+    let ([left, right, scale, bias, image], mut steps) = (&inputs, Vec::new());
+    let scalar = graph.constant("scalar", [], &[0.5_f32]);
+    let outputs = [
+        ops::layer_norm(&mut graph, &mut steps, left, scale, bias)?,
+        ops::add_layer_norm(&mut graph, &mut steps, left, right, scale, bias)?.0,
+        ops::reduce_add::<Half, Half>(&mut graph, &mut steps, image)?,
+        ops::scalar_multiply(&mut graph, &mut steps, image, &scalar, 0.0)?,
+        ops::inverse_std_deviation::<_, _, Half, true>(&mut graph, &mut steps, left, right, 1.0, 2.0)?,
+        ops::normalise_image::<Half, Half>(&mut graph, &mut steps, image, TERMS)?,
+        ops::scalar_multiply_in_place(&mut graph, &mut steps, image, &scalar, 0.0).map(|()| image.clone())?,
+    ];
+    let mut engine = graph.compile(Program::sequence(steps), Mode::Checked)?;
+    let mut run = || -> Result<Vec<_>, RunError> {
+        inputs.iter().try_for_each(|input| engine.write(input, &model::wave(input.len(), 0.37)))?;
+        run_clean(&mut engine);
+        outputs.iter().map(|output| engine.read(output)).collect()
+    };
+    let first = run()?;
+    assert_eq!(run()?, first);
+    Ok(first)
+}
+
+#[test]
+fn results_do_not_depend_on_the_chip_or_on_where_the_inputs_are() {
+    let plain = |graph: &mut Graph, shape: &[usize]| graph.variable("plain", shape);
+    let expected = all_operations(Graph::default(), plain).unwrap();
+    for target in Target::ALL {
+        let misaligned = |graph: &mut Graph, shape: &[usize]| {
+            let len: usize = shape.iter().product();
+            on_tile(graph, "misaligned", len + 1, 0).slice(1..len + 1).reshape(shape)
+        };
+        let transposed = |graph: &mut Graph, shape: &[usize]| {
+            let reversed = Vec::from_iter(shape.iter().copied().rev());
+            vector(graph, shape.iter().product(), true).reshape(reversed).transpose()
+        };
+        assert_eq!(all_operations(Graph::new(target), plain).unwrap(), expected);
+        assert_eq!(all_operations(Graph::new(target), misaligned).unwrap(), expected);
+        assert_eq!(all_operations(Graph::new(target), transposed).unwrap(), expected);
+    }
+}
+
+#[test]
+fn tensors_of_another_graph_are_refused() {
+    let mut other = Graph::default();
+    let error = all_operations(Graph::default(), |_, shape| other.variable("foreign", shape)).unwrap_err();
+    assert!(error.to_string().contains("belongs to another graph"), "{error}");
 }
 
 #[test]
