@@ -29,6 +29,9 @@ pub enum LookupError {
     /// The family exists, but not with these arguments.
     #[error("`{name}` is not instantiated as written{}", listed("; these are:", .instances))]
     NotInstantiated { name: String, instances: Vec<String> },
+    /// The family is a template, and the name has no arguments.
+    #[error("`{name}` needs arguments{}", listed("; write one of:", .instances))]
+    NeedsArguments { name: String, instances: Vec<String> },
     /// The name is in more than one namespace.
     #[error("`{name}` is ambiguous{}", listed("; write one of:", .candidates))]
     Ambiguous { name: String, candidates: Vec<String> },
@@ -127,11 +130,13 @@ fn last_part(path: &str) -> &str {
 
 /// A form of a name that is the same for all its spellings and namespaces.
 fn key<S: AsRef<str>>(family: &str, arguments: impl Iterator<Item = S>) -> String {
-    let mut key = family.to_owned();
+    let mut key = String::with_capacity(family.len() + 64);
+    key.push_str(family);
     for argument in arguments {
         let text = last_part(argument.as_ref());
-        let is_spelling = |spelling: &&str| spelling.split(' ').eq(text.split_whitespace());
-        let element = ElementType::ALL.into_iter().find(|element| element.spellings().iter().any(is_spelling));
+        let respaced = text.contains(char::is_whitespace).then(|| Vec::from_iter(text.split_whitespace()).join(" "));
+        let spelling = respaced.as_deref().unwrap_or(text);
+        let element = ElementType::ALL.into_iter().find(|element| element.spellings().contains(&spelling));
         key.push(',');
         key.extend(fold_spelling(element.map_or(text, |element| element.name())));
     }
@@ -164,6 +169,8 @@ fn miss(name: &str, family: &str) -> LookupError {
         let near = closest(family, families().map(last_part)).into_iter();
         let near = near.filter_map(|near| families().find(|family| last_part(family) == near));
         LookupError::Unknown { name: name.to_owned(), near: near.map(str::to_owned).collect() }
+    } else if split(name).2.is_none() && instances.iter().all(|instance| instance.contains('<')) {
+        LookupError::NeedsArguments { name: name.to_owned(), instances }
     } else {
         LookupError::NotInstantiated { name: name.to_owned(), instances }
     }
