@@ -6,7 +6,7 @@ pub use crate::{
     descriptor::{Constraint, Descriptor, Enumeration, Formula, Separation, TemplateArgument, VertexKind, layout},
     field::{
         Count, Execution, Field, Frame,
-        sugar::{IndexShared, IndexUnique, IndexView},
+        sugar::{IndexShared, IndexUnique, IndexView, Iterated},
     },
     finding::{Kind, Level, Levels, Location, Source},
     lanes::Host,

@@ -161,3 +161,33 @@ fn rows_work_in_locals_in_arrays_and_in_assertions() -> Result<(), Error> {
     assert_eq!(tile.read(launch.scalars[1]), [5]);
     Ok(())
 }
+
+#[vertex]
+fn loop_over_everything(borrowed: &mut [u32], owned: Vec<Vec<u32>>, pair: (Vec<u32>, std::ops::Range<u32>)) -> u32 {
+    let mut total = 0;
+    for value in borrowed {
+        *value += 1;
+    }
+    'rows: for row in owned {
+        for value in row {
+            if value == 0 {
+                continue 'rows;
+            }
+            total += value;
+        }
+    }
+    for value in pair.0 {
+        total += value;
+    }
+    for value in pair.1 {
+        total += value;
+    }
+    total
+}
+
+#[test]
+fn a_for_loop_still_moves_and_borrows() {
+    let mut borrowed = [1, 2];
+    assert_eq!(loop_over_everything(&mut borrowed, vec![vec![1, 0, 50], vec![2]], (vec![10], 100..101)), 113);
+    assert_eq!(borrowed, [2, 3]);
+}

@@ -33,7 +33,7 @@ fn products_saturate_and_a_scalar_beyond_half_stays_a_float() {
 #[test]
 fn empty_and_one_element_edges_are_legal() {
     let none = Vec::<f64>::new;
-    assert_eq!(every_way::<Half>(&multiply("1D", 2.0, 0.0).set("in1", none()), "out"), []);
+    assert_eq!(every_way::<Half>(&multiply("1D", 2.0, 0.0).set("in1", none()), "out").len(), 0);
     assert_eq!(rows_every_way::<Half>(&multiply("2D", 2.0, 0.0).set("in1", Vec::<Vec<f64>>::new()), "out").len(), 0);
     let ragged = rows_every_way::<Half>(&multiply("2D", 0.5, 0.0).set("in1", vec![none(), vec![2.0], none()]), "out");
     assert_eq!(ragged, [vec![], vec![Half::ONE], vec![]]);

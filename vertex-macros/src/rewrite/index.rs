@@ -261,6 +261,17 @@ impl VisitMut for Indexing {
 }
 
 impl Indexing {
+    /// What a `for` goes over. If it may be a view, a method is asked for the iterator.
+    fn iterated(&mut self, expr: &mut Expr) {
+        if !matches!(expr, Expr::Path(_) | Expr::Field(_) | Expr::Index(_)) || self.native_depth(expr) > 0 {
+            return self.visit_expr_mut(expr);
+        }
+        let span = expr.to_token_stream().into_iter().last().span();
+        self.changed = true;
+        self.place(expr, Use::Read, true);
+        *expr = Expr::Verbatim(quote_spanned!(span=> #expr.__iterated()));
+    }
+
     /// Any expression but an assignment.
     fn other(&mut self, expr: &mut Expr) {
         match expr {
@@ -286,9 +297,12 @@ impl Indexing {
                 self.scoped(|this| visit_mut::visit_expr_mut(this, expr));
                 self.closure_depth -= 1;
             }
-            Expr::If(_) | Expr::While(_) | Expr::ForLoop(_) => {
-                self.scoped(|this| visit_mut::visit_expr_mut(this, expr))
-            }
+            Expr::ForLoop(each) => self.scoped(|this| {
+                this.iterated(&mut each.expr);
+                this.visit_pat_mut(&mut each.pat);
+                this.visit_block_mut(&mut each.body);
+            }),
+            Expr::If(_) | Expr::While(_) => self.scoped(|this| visit_mut::visit_expr_mut(this, expr)),
             Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
             Expr::Const(_) => {}
             _ => visit_mut::visit_expr_mut(self, expr),

@@ -47,7 +47,10 @@ pub fn function(
 
     inline::Closures.visit_block_mut(body);
     if index::rewrite(signature, body) {
-        body.stmts.insert(0, parse_quote!(use #runtime::{IndexShared as _, IndexUnique as _, IndexView as _};));
+        body.stmts.insert(
+            0,
+            parse_quote!(use #runtime::{IndexShared as _, IndexUnique as _, IndexView as _, Iterated as _};),
+        );
     }
     inline::function(attributes, body, has_mode.then_some(runtime));
 }

@@ -6,10 +6,11 @@ use super::{
     Assignable, Execution, Padded, Position,
     access::View,
     direction::{Direction, Own, Read, Writable, Write},
+    position::Accepts,
 };
 use crate::{
     descriptor::layout::{Span, StoresLength},
-    lanes::Host,
+    lanes::{Host, Lanes, lanes},
     numbers::{Element, Plain, registers::Site},
 };
 
@@ -106,11 +107,11 @@ impl<T: Plain, D, L, M: Execution> Edge<[T], D, L, M> {
         at.load(self, Location::caller())
     }
 
-    /// Stores an element or lanes.
+    /// Stores an element or lanes. At a lane index, one element stands for all.
     #[inline(always)]
     #[track_caller]
-    pub fn set<I: Assignable<Self, Direction: Writable>>(&self, at: I, value: I::Value) {
-        at.store(self, value, Location::caller());
+    pub fn set<I: Assignable<Self, Direction: Writable, Value: Accepts<Given>>, Given>(&self, at: I, value: Given) {
+        at.store(self, Accepts::accept(value), Location::caller());
     }
 
     /// The number of elements, if the layout stores it.
@@ -141,6 +142,28 @@ impl<T: Plain, D, L, M: Execution> Edge<[T], D, L, M> {
         Elements { view: self.view, indices: 0..self.len, site: Location::caller(), element: PhantomData }
     }
 
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    pub fn __iterated(self) -> Elements<T, M>
+    where
+        L: StoresLength,
+    {
+        self.iter()
+    }
+
+    /// Exchanges two elements.
+    #[inline(always)]
+    #[track_caller]
+    pub fn swap(&self, a: usize, b: usize)
+    where
+        D: Writable,
+    {
+        let (at_a, at_b): (T, T) = (self.get(a), self.get(b));
+        self.set(a, at_b);
+        self.set(b, at_a);
+    }
+
     /// A view of `range`, with a length whatever the layout. The range may pass the end: only accesses are checked.
     #[inline(always)]
     pub fn slice(&self, range: Range<usize>) -> Edge<[T], D, Span, M> {
@@ -167,6 +190,21 @@ impl<T: Plain, D, L, M: Execution> Edge<[T], D, L, M> {
 }
 
 impl<T: Element, D, L, M: Execution> Edge<[T], D, L, M> {
+    /// Stores `value` in every element, if the layout stores their number.
+    #[inline(always)]
+    #[track_caller]
+    pub fn fill(&self, value: T)
+    where
+        D: Writable,
+        L: StoresLength,
+    {
+        let site = Location::caller();
+        lanes(self.len).each(
+            #[inline(always)]
+            |i| self.view.store(i, Lanes::splat(value), site),
+        );
+    }
+
     /// A view for reading in which each group of `FROM` elements is filled out to `TO` with zeros, as RGB to RGB0.
     #[inline(always)]
     pub fn padded<const FROM: usize, const TO: usize>(&self) -> Padded<T, FROM, TO, M> {

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeFrom, RangeTo};
 use super::{Edge, Execution, direction::Writable};
 use crate::{
     descriptor::layout::Span,
-    lanes::{LaneIndex, Lanes, Strided},
+    lanes::{IntoLanes, LaneIndex, Lanes, Strided},
     numbers::{Element, Plain, registers::Site},
 };
 
@@ -38,6 +38,42 @@ pub trait Assignable<V>: Position<V> + Copy {
     fn store(self, view: &V, value: Self::Value, site: Site)
     where
         Self::Direction: Writable;
+}
+
+/// What an index reaches, to which a `Given` can be assigned: the same type, or for lanes one element for them all.
+#[diagnostic::on_unimplemented(
+    message = "`{Given}` cannot be stored where the edge has `{Self}`",
+    label = "not the edge's type",
+    note = "convert it with `narrow`, `widen` or `cast`; lanes are stored at a lane index"
+)]
+pub trait Accepts<Given> {
+    #[doc(hidden)]
+    fn accept(given: Given) -> Self;
+}
+
+// An element accepts one type only, so that `edge[0] = terms.sum()` infers it.
+#[diagnostic::do_not_recommend]
+impl<T: Plain> Accepts<T> for T {
+    #[inline(always)]
+    fn accept(given: T) -> T {
+        given
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Element, M, Given: IntoLanes<T, M>> Accepts<Given> for Lanes<T, M> {
+    #[inline(always)]
+    fn accept(given: Given) -> Self {
+        given.into_lanes()
+    }
+}
+
+// A range is not `Assignable`, which is the one error that assigning a view to it should give.
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, D, L, M> Accepts<Self> for Edge<T, D, L, M> {
+    fn accept(given: Self) -> Self {
+        given
+    }
 }
 
 macro_rules! positions {

@@ -92,6 +92,21 @@ impl<E, L, M: Execution> Rows<E, L, M> {
             move |row| row.load(self, site),
         )
     }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    pub fn __iterated(self) -> impl Iterator<Item = <usize as Position<Self>>::Value>
+    where
+        L: StoresLength,
+        usize: Position<Self>,
+    {
+        let site = Location::caller();
+        (0..self.len()).map(
+            #[inline(always)]
+            move |row| row.load(&self, site),
+        )
+    }
 }
 
 #[diagnostic::do_not_recommend]

@@ -8,7 +8,7 @@ use std::{
     panic::Location,
 };
 
-use super::{Assignable, Edge, Padded, Position, Rows, direction::Writable};
+use super::{Assignable, Edge, Padded, Position, Rows, direction::Writable, position::Accepts};
 
 /// A value that has been loaded, which `*` turns into a place as it does a reference.
 pub struct Loaded<T>(T);
@@ -57,8 +57,8 @@ pub trait IndexView: Sized {
 
     #[inline(always)]
     #[track_caller]
-    fn __assign<I: Assignable<Self, Direction: Writable>>(&self, at: I, value: I::Value) {
-        at.store(self, value, Location::caller());
+    fn __assign<I: Assignable<Self, Direction: Writable, Value: Accepts<Given>>, Given>(&self, at: I, value: Given) {
+        at.store(self, Accepts::accept(value), Location::caller());
     }
 
     #[inline(always)]
@@ -73,6 +73,18 @@ pub trait IndexView: Sized {
 impl<T: ?Sized, D, L, M> IndexView for Edge<T, D, L, M> {}
 impl<E, L, M> IndexView for Rows<E, L, M> {}
 impl<T, const FROM: usize, const TO: usize, M> IndexView for Padded<T, FROM, TO, M> {}
+
+/// What a `for` loop is given, unchanged. Views have a method of this name of their own, which is chosen first.
+///
+/// The compiler words every unmet bound of `IntoIterator` as "not an iterator", which hides a missing length.
+pub trait Iterated: Sized {
+    #[inline(always)]
+    fn __iterated(self) -> Self {
+        self
+    }
+}
+
+impl<T> Iterated for T {}
 
 pub trait IndexShared<I>: Index<I> {
     #[inline(always)]

@@ -38,7 +38,7 @@ pub fn lanes<M: Engine>(indices: impl LoopRange) -> LaneLoop<M> {
 
 /// The loop that [`lanes`] makes.
 #[derive(Clone, Copy, Debug)]
-#[must_use = "a lane loop does nothing until `each`, `fold` or `sum`"]
+#[must_use = "a lane loop does nothing until `each`, `fold`, `sum`, `min` or `max`"]
 pub struct LaneLoop<M = Host> {
     start: usize,
     count: usize,
@@ -90,6 +90,36 @@ impl<M: Engine> LaneLoop<M> {
             |sums, index| sums + term(index),
         )
         .sum()
+    }
+
+    /// The least `term` that is not NaN. If there is none, it is infinity, or an integer's `MAX`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn min<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M>) -> T {
+        self.fold(
+            T::EXTREMES[1],
+            #[inline(always)]
+            |kept, index| kept.min(term(index)),
+        )
+        .reduce(
+            #[inline(always)]
+            |a, b| a.min(b),
+        )
+    }
+
+    /// The greatest `term` that is not NaN. If there is none, it is minus infinity, or an integer's `MIN`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn max<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M>) -> T {
+        self.fold(
+            T::EXTREMES[0],
+            #[inline(always)]
+            |kept, index| kept.max(term(index)),
+        )
+        .reduce(
+            #[inline(always)]
+            |a, b| a.max(b),
+        )
     }
 
     /// Threads `state` through `step`, which is inlined twice: for whole chunks, and for the tail.

@@ -1,6 +1,7 @@
 //! Comparing lanes, and choosing between them.
 
 use std::{
+    cmp::Ordering,
     marker::PhantomData,
     ops::{BitAnd, BitOr, BitXor, Not},
 };
@@ -113,5 +114,29 @@ impl<T: Number, M: Engine> Lanes<T, M> {
     #[inline(always)]
     pub fn is_nan(self) -> Mask<M> {
         if const { T::TYPE.is_float() } { self.ne(self) } else { Mask::from_bits(0) }
+    }
+}
+
+/// Nothing implements this. It is how `lanes > x` gets an error that says what to write.
+#[diagnostic::on_unimplemented(
+    message = "lanes cannot be compared with an operator, which gives one `bool` for all 32",
+    label = "each lane has its own answer",
+    note = "`eq`, `ne`, `lt`, `le`, `gt` and `ge` give a mask: for `if a > b`, write `a.gt(b).select(yes, no)`"
+)]
+pub trait ComparesWithLanes {
+    fn never(&self) -> !;
+}
+
+#[doc(hidden)]
+impl<T: Element, M, Other: ComparesWithLanes> PartialEq<Other> for Lanes<T, M> {
+    fn eq(&self, other: &Other) -> bool {
+        other.never()
+    }
+}
+
+#[doc(hidden)]
+impl<T: Element, M, Other: ComparesWithLanes> PartialOrd<Other> for Lanes<T, M> {
+    fn partial_cmp(&self, other: &Other) -> Option<Ordering> {
+        other.never()
     }
 }

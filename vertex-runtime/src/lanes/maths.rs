@@ -24,6 +24,14 @@ impl<T: Number, M: Engine> Lanes<T, M> {
         (self.lt(other) | self.is_nan()).select(other, self)
     }
 
+    /// Each lane brought within `low` and `high`, as by [`Float::clamp`].
+    #[inline(always)]
+    pub fn clamp(self, low: impl IntoLanes<T, M>, high: impl IntoLanes<T, M>) -> Self {
+        let (low, high) = (low.into_lanes(), high.into_lanes());
+        let raised = self.lt(low).select(low, self);
+        high.lt(raised).select(high, raised)
+    }
+
     /// The magnitude of each lane.
     #[inline(always)]
     pub fn abs(self) -> Self {
@@ -65,6 +73,13 @@ impl<T: Float, M: Engine> Lanes<T, M> {
     #[track_caller]
     fn rounded(floats: [f32; LANES]) -> Self {
         Self::from_raw(T::from_floats::<M>(&floats))
+    }
+
+    /// [`Float::recip`] of each lane.
+    #[inline(always)]
+    #[track_caller]
+    pub fn recip(self) -> Self {
+        Self::splat(T::ONE) / self
     }
 
     /// [`Float::rsqrt`] of each lane: the bits of `1.0 / x.sqrt()`, sooner.

@@ -19,7 +19,8 @@ pub struct Lanes<T: Element, M = Host>(pub(crate) Raw<T>, PhantomData<M>);
 /// Lanes, or one value that stands for all of them.
 #[diagnostic::on_unimplemented(
     message = "lanes of `{T}` do not combine with `{Self}`",
-    note = "both sides need one element type: convert with `widen`, `narrow` or `cast`"
+    note = "both sides need one element type: convert with `widen`, `narrow` or `cast`",
+    note = "a constant of a generic float is `T::from_f32(0.5)`"
 )]
 pub trait IntoLanes<T: Element, M> {
     /// The lanes.

@@ -2,6 +2,7 @@
 
 use std::{
     fmt::Display,
+    iter::Sum,
     ops::{
         Add, AddAssign, BitAnd, BitOr, BitXor, Div, DivAssign, Mul, MulAssign, Neg, Not, Rem, Shl, Shr, Sub, SubAssign,
     },
@@ -46,6 +47,7 @@ pub trait Number:
     + SubAssign
     + MulAssign
     + DivAssign
+    + Sum
 {
     /// 0.
     const ZERO: Self;
@@ -55,6 +57,9 @@ pub trait Number:
     const MIN: Self;
     /// The greatest finite value.
     const MAX: Self;
+    /// The least and the greatest value, which for a float are infinite.
+    #[doc(hidden)]
+    const EXTREMES: [Self; 2] = [Self::MIN, Self::MAX];
 }
 
 /// An integer of 8 to 64 bits.
@@ -92,6 +97,7 @@ impl Number for f32 {
     const ONE: Self = 1.0;
     const MIN: Self = f32::MIN;
     const MAX: Self = f32::MAX;
+    const EXTREMES: [Self; 2] = [Self::NEG_INFINITY, Self::INFINITY];
 }
 
 impl Number for Half {
@@ -99,6 +105,23 @@ impl Number for Half {
     const ONE: Self = Half::from_f32(1.0);
     const MIN: Self = Half::from_f32(-65504.0);
     const MAX: Self = Half::MAX;
+    const EXTREMES: [Self; 2] = [Self::NEG_INFINITY, Self::INFINITY];
+}
+
+/// Adds in order, and rounds each step to half. Widen first for a sum in float.
+impl Sum for Half {
+    #[inline(always)]
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.reduce(Add::add).unwrap_or(Self::ZERO)
+    }
+}
+
+/// Compares exactly, so no half equals `0.1`.
+impl PartialEq<f32> for Half {
+    #[inline(always)]
+    fn eq(&self, other: &f32) -> bool {
+        self.to_f32() == *other
+    }
 }
 
 macro_rules! functions {
@@ -118,6 +141,14 @@ macro_rules! functions {
 /// library's, which varies by host: write `Float::exp(x)`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not one of the tile's floats", note = "use `f32` or `Half`")]
 pub trait Float: Number + Neg<Output = Self> {
+    /// Greater than every finite value.
+    const INFINITY: Self;
+    /// Less than every finite value.
+    const NEG_INFINITY: Self;
+
+    /// A constant, rounded to nearest with no warning or trap. Convert a result with [`narrow`](Self::narrow).
+    fn from_f32(value: f32) -> Self;
+
     /// The same number as a float, exactly.
     #[inline(always)]
     fn widen(self) -> f32 {
@@ -147,6 +178,20 @@ pub trait Float: Number + Neg<Output = Self> {
     #[inline(always)]
     fn max(self, other: Self) -> Self {
         if self < other || self.is_nan() { other } else { self }
+    }
+
+    /// `low` if this is less, `high` if this is greater, and otherwise this, even if it is NaN.
+    #[inline(always)]
+    fn clamp(self, low: Self, high: Self) -> Self {
+        let raised = if self < low { low } else { self };
+        if high < raised { high } else { raised }
+    }
+
+    /// One divided by this.
+    #[inline(always)]
+    #[track_caller]
+    fn recip(self) -> Self {
+        Self::ONE / self
     }
 
     /// The magnitude.
@@ -184,6 +229,14 @@ pub trait Float: Number + Neg<Output = Self> {
 }
 
 impl Float for f32 {
+    const INFINITY: Self = f32::INFINITY;
+    const NEG_INFINITY: Self = f32::NEG_INFINITY;
+
+    #[inline(always)]
+    fn from_f32(value: f32) -> Self {
+        value
+    }
+
     #[inline(always)]
     fn abs(self) -> Self {
         f32::abs(self)
@@ -191,6 +244,14 @@ impl Float for f32 {
 }
 
 impl Float for Half {
+    const INFINITY: Self = Self::from_bits(half::f16::INFINITY.to_bits());
+    const NEG_INFINITY: Self = Self::from_bits(half::f16::NEG_INFINITY.to_bits());
+
+    #[inline(always)]
+    fn from_f32(value: f32) -> Self {
+        Half::from_f32(value)
+    }
+
     #[inline(always)]
     fn abs(self) -> Self {
         Self::from_bits(self.to_bits() & 0x7FFF)

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use super::MemoryError;
+use super::{MemoryError, Tile};
 use crate::{
     memory::{Buffer, Extent},
     numbers::{Element, ElementType},
@@ -82,6 +82,14 @@ impl Launch {
             )));
         }
         Ok(self.extents(position).into_iter().filter_map(Extent::typed).collect())
+    }
+}
+
+impl Tile {
+    /// [`read`](Self::read) of each of a launch's rows.
+    #[track_caller]
+    pub fn read_rows<T: Element>(&self, rows: &[Buffer<T>]) -> Vec<Vec<T>> {
+        rows.iter().map(|&row| self.read(row)).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Argument, Unwritten};
 use crate::{
     field::{Edge, Rows},
     memory::{Buffer, Extent},
-    numbers::{Element, Half, Plain, Values},
+    numbers::{Element, Half, Plain, Value, Values},
 };
 
 /// Something that can be given for a field declared as `F`.
@@ -29,6 +29,40 @@ pub trait Holds<T>: Copy + Into<T> {}
 impl<T: Element> Holds<T> for T {}
 #[diagnostic::do_not_recommend]
 impl Holds<Half> for f16 {}
+
+/// What a binding takes for elements of type `T`: a type that [`Holds`] them, or float literals for [`Half`].
+#[diagnostic::on_unimplemented(
+    message = "this field holds `{T}`, not `{Self}`",
+    label = "the wrong element type",
+    note = "convert the elements first, as with `Half::from_f32`; float literals need no conversion"
+)]
+pub trait Gives<T>: Copy {
+    fn argument<P>(items: &[Self]) -> Argument<P>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Element, H: Holds<T>> Gives<T> for H {
+    fn argument<P>(items: &[Self]) -> Argument<P> {
+        values(items)
+    }
+}
+
+// A tile has no `f64`, so these are literals. They round, or are refused, as in a binding by name.
+#[diagnostic::do_not_recommend]
+impl Gives<Half> for f64 {
+    fn argument<P>(items: &[Self]) -> Argument<P> {
+        Argument::Numbers(items.iter().copied().map(Value::Float).collect())
+    }
+}
+
+/// Nothing implements this. It is how one value for a vector gets an error that says what to write.
+#[diagnostic::on_unimplemented(
+    message = "this field is a vector, `{Self}`, but is given one value",
+    label = "put it in an array: `[value]`, or `[value; len]`"
+)]
+pub trait OneValue {
+    fn never() -> !;
+}
 
 fn values<T: Element, P>(items: &[impl Holds<T>]) -> Argument<P> {
     let mut bytes = vec![0; items.len() * size_of::<T>()];
@@ -57,17 +91,30 @@ supplies! {
     [P] f16 => Half, P, |value| values::<Half, P>(&[value]);
     [P, D, T: Element] T => Edge<T, D>, P, |value| values::<T, P>(&[value]);
     [P, D] f16 => Edge<Half, D>, P, |value| values::<Half, P>(&[value]);
-    [P, T: Element, H: Holds<T>, const N: usize] [H; N] => [T; N], P, |items| values(&items);
+    [P] f64 => Half, P, |literal| literal.into();
+    [P, D] f64 => Edge<Half, D>, P, |literal| literal.into();
+    [P, T: Element, H: Gives<T>, const N: usize] [H; N] => [T; N], P, |items| H::argument(&items);
     [P, D, T: Element] Unwritten => Edge<[T], D>, P, |unwritten| unwritten.into();
     [D, T: Element] Buffer<T> => Edge<T, D>, Extent, |buffer| buffer.into();
     [D, T: Element] Buffer<T> => Edge<[T], D>, Extent, |buffer| buffer.into();
+}
+
+#[doc(hidden)]
+impl<P, D, T: Element> Supply<Edge<[T], D>, P> for T
+where
+    [T]: OneValue,
+{
+    fn into_argument(self) -> Argument<P> {
+        <[T]>::never()
+    }
 }
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty, |$rows:ident| $owned:expr $(, $clone:ident)?;)*) => {$(
         supplies! {
             /// Its elements are checked one by one, so that an error names their type.
-            [P, D, T: Element, H: Holds<T>, $($generics)*] $sequence => Edge<[T], D>, P, |items| values(&items[..]);
+            [P, D, T: Element, H: Gives<T>, $($generics)*] $sequence => Edge<[T], D>, P,
+                |items| H::argument(&items[..]);
             [P, E, H: Supply<E, P> $(+ $clone)?, $($generics)*] $sequence => Rows<E>, P,
                 |$rows| Argument::Rows($owned.map(H::into_argument).collect());
         }
