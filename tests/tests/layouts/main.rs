@@ -15,6 +15,7 @@ macro_rules! declare {
 
 mod constraints;
 mod decoder;
+mod dependent_types;
 mod encoding;
 mod limits;
 mod offsets;
