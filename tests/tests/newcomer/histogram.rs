@@ -28,8 +28,12 @@ impl<T: Float> Histogram<T> {
             });
         });
         supervisor.run_all(|team| {
-            team.split(bins)
-                .each(|i| self.counts[i] = (0..WORKERS).map(|w| self.partials[w * bins + i]).sum::<Lanes<u32>>());
+            team.split(bins).each(|i| {
+                self.counts[i] = 0;
+                for worker in 0..WORKERS {
+                    self.counts[i] += self.partials[worker * bins + i];
+                }
+            });
         });
     }
 }

@@ -1,11 +1,8 @@
 //! The operators of lanes.
 
-use std::{
-    iter::Sum,
-    ops::{
-        Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign, Mul, MulAssign,
-        Neg, Not, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign,
-    },
+use std::ops::{
+    Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign, Mul, MulAssign,
+    Neg, Not, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign,
 };
 
 use super::{Engine, IntoLanes, Lanes, kernels::operation};
@@ -77,18 +74,5 @@ impl<T: Integer, M: Engine> Not for Lanes<T, M> {
     #[inline(always)]
     fn not(self) -> Self {
         self ^ !T::ZERO
-    }
-}
-
-/// Adds lane by lane, in order.
-impl<T: Number, M: Engine> Sum for Lanes<T, M> {
-    #[inline(always)]
-    fn sum<I: Iterator<Item = Self>>(mut terms: I) -> Self {
-        // `fold` might not be inlined, and would then be compiled without the body's instruction set.
-        let Some(mut sum) = terms.next() else { return Self::splat(T::ZERO) };
-        for term in terms {
-            sum += term;
-        }
-        sum
     }
 }
