@@ -19,7 +19,7 @@ fn a_wrong_command_line_name_or_file_is_status_two() {
         (format!("{SUM} --repeat 0"), "--repeat"),
         (format!("{SUM} --target ipu3"), "ipu21"),
         (format!("{SUM} --input absent.npz"), "cannot read absent.npz"),
-        (format!("{SUM} --output absent/out.npz"), "cannot write absent/out.npz"),
+        (format!("{SUM} --output absent/out.npz --repeat 1000000000000"), "cannot write absent/out.npz"),
         (format!("{SUM} --output out.txt --repeat 1000000000000"), ".npz or .safetensors"),
         (format!("{SUM} --set out=[1,"), "not JSON"),
         (format!("{SUM} --set num_elems=2"), "twice"),

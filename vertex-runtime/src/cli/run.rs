@@ -75,7 +75,7 @@ struct Record<'a> {
 impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
         let instance = registry::find(&self.name)?;
-        self.output.as_deref().map(Outputs::check_name).transpose()?;
+        self.output.as_deref().map(Outputs::check_path).transpose()?;
         let inputs = self.input.iter().try_fold(Inputs::new(instance), Inputs::read)?;
         let inputs = self.set.iter().try_fold(inputs, |inputs, assignment| inputs.set(assignment))?;
         let mut tile = self.tile.tile();

@@ -44,10 +44,11 @@ impl Outputs {
         bytes.and_then(|bytes| disk::replace(path, &bytes)).map_err(FileError::writing(path))
     }
 
-    /// Refuses a name that [`write`](Self::write) would, so that a long run need not find out at its end.
+    /// Refuses a name, or a missing folder, that [`write`](Self::write) would, so that a long run need not find out at its end.
     #[cfg(feature = "cli")]
-    pub(crate) fn check_name(path: &Path) -> Result<(), FileError> {
-        Format::of(path).map(drop).map_err(FileError::writing(path))
+    pub(crate) fn check_path(path: &Path) -> Result<(), FileError> {
+        let find_folder = |_| std::path::absolute(path)?.parent().map(std::fs::metadata).transpose();
+        Format::of(path).and_then(find_folder).map(drop).map_err(FileError::writing(path))
     }
 
     fn entries(&self) -> Vec<Entry<'_>> {
