@@ -129,14 +129,14 @@ impl Run {
 
 /// Runs `launch` so many times, or until it faults. Gives the number of launches, and each distinct finding.
 fn repeat(tile: &mut Tile, launch: &Launch, times: u64) -> (u64, Vec<Finding>) {
-    let mut findings = Vec::new();
+    let (mut findings, mut found) = (Vec::new(), Vec::new());
     for done in 0..times {
-        match tile.run(launch) {
-            Ok(report) if report.warnings.is_empty() => {}
-            Ok(report) => report.warnings.into_iter().for_each(|warning| warning.collapse_into(&mut findings)),
-            Err(mut fault) => {
-                findings.into_iter().for_each(|warning| warning.collapse_into(&mut fault.findings));
-                return (done + 1, fault.findings);
+        tile.run_into(launch, &mut found);
+        if !found.is_empty() {
+            found.drain(..).for_each(|finding| finding.collapse_into(&mut findings));
+            if findings.iter().any(|finding| finding.severity == Severity::Error) {
+                findings.sort_by_key(|finding| finding.severity);
+                return (done + 1, findings);
             }
         }
     }

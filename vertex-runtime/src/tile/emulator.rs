@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     field::{Generators, generators_of},
-    finding::{Fault, Report},
+    finding::{Fault, Finding, Report},
     memory::{Allocator, Buffer, Extent, Memory, Request},
     numbers::{Element, HostElement, Values},
     target::Target,
@@ -127,10 +127,16 @@ impl Tile {
     #[inline]
     pub fn run(&mut self, launch: &impl AsRef<Launch>) -> Result<Report, Fault> {
         let (launch, mut findings) = (launch.as_ref(), Vec::new());
-        assert!(launch.tile == self.id, "a launch runs only on the tile that bound it");
-        self.executor.run(launch, &mut self.memory, &self.generators, &mut findings);
+        self.run_into(launch, &mut findings);
         let warnings = if findings.is_empty() { findings } else { Fault::sift(findings)? };
         Ok(Report { warnings, cycles: launch.cycles() })
+    }
+
+    /// [`run`](Self::run), for a loop that keeps one list of findings.
+    #[inline]
+    pub(crate) fn run_into(&mut self, launch: &Launch, findings: &mut Vec<Finding>) {
+        assert!(launch.tile == self.id, "a launch runs only on the tile that bound it");
+        self.executor.run(launch, &mut self.memory, &self.generators, findings);
     }
 
     /// Frees the memory that binding took for `launch`. Buffers that it was given stay.
