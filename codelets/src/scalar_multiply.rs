@@ -109,8 +109,8 @@ impl ScalarMultiply2DInplace {
 ///
 /// The product of two halves is exact in float, so one loop in float serves both cases.
 #[vertex]
-pub(crate) fn effective_scale(scale: f32, tolerance: f32) -> f32 {
-    let rounded = Half::from_f32(scale).to_f32();
+fn effective_scale(scale: f32, tolerance: f32) -> f32 {
+    let rounded = Half::nearest(scale);
     let accurate = scale.abs() <= Half::MAX.to_f32() && (rounded - scale).abs() < scale.abs() * tolerance;
     if accurate { rounded } else { scale }
 }

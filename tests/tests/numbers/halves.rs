@@ -49,6 +49,9 @@ fn floats_round_to_nearest_even_and_saturate() {
     let expected: Vec<Half> = floats.iter().copied().map(saturating).collect();
     assert_same_bits(&floats.iter().copied().map(Half::from_f32).collect::<Vec<_>>(), &expected, "one by one");
     assert_same_bits(&cast("Cast<float,half>", &floats), &expected, "by lanes");
+    let [nearest, widened]: [Vec<f32>; 2] =
+        [floats.into_iter().map(Half::nearest).collect(), expected.into_iter().map(Half::to_f32).collect()];
+    assert_same_bits(&nearest, &widened, "without leaving floats");
 }
 
 #[test]

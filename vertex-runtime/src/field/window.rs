@@ -82,6 +82,13 @@ impl<M: Execution> Frame<M> {
         unsafe { &*self.slots }
     }
 
+    /// Tests once that there are `count` fields, which spares each of them its own test.
+    #[inline(always)]
+    pub(crate) fn with_fields(self, count: usize) -> Self {
+        assert!(self.slots.len() >= count, "each field has a slot");
+        self
+    }
+
     #[inline(always)]
     pub(super) fn len(self) -> usize {
         self.slots.len()

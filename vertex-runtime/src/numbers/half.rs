@@ -51,6 +51,12 @@ impl Half {
         Self::with_sign_of(value, if value.is_nan() { Self::NAN.to_bits() as u32 } else { finite })
     }
 
+    /// `Half::from_f32(value).to_f32()`, sooner.
+    #[inline(always)]
+    pub const fn nearest(value: f32) -> f32 {
+        Self::FORMAT.round(value.abs()).copysign(value)
+    }
+
     /// The same number as a float, exactly.
     #[inline(always)]
     pub const fn to_f32(self) -> f32 {

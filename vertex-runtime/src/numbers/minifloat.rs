@@ -50,6 +50,16 @@ impl Minifloat {
         if magnitude < self.least_normal() { subnormal } else { normal }
     }
 
+    /// What [`narrow`](Self::narrow) and then [`widen`](Self::widen) give, without leaving floats. NaN stays NaN.
+    #[inline(always)]
+    pub const fn round(self, magnitude: f32) -> f32 {
+        let magnitude = if self.max < magnitude { self.max } else { magnitude };
+        let power = f32::from_bits(magnitude.to_bits() & f32::INFINITY.to_bits());
+        let anchor =
+            if power > self.least_normal() { power } else { self.least_normal() } * (1 << self.dropped_bits()) as f32;
+        magnitude + anchor - anchor
+    }
+
     /// The least magnitude that rounds to beyond the greatest value.
     #[inline(always)]
     pub const fn overflow_threshold(self) -> f32 {

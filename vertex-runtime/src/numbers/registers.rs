@@ -17,27 +17,33 @@ pub(crate) type Site = &'static Location<'static>;
 /// Who is executing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turn {
-    /// One bit for each worker that runs the code, or none for the supervisor.
+    /// One bit for each worker that may run the code, or none for the supervisor.
     pub(crate) workers: u8,
-    /// In a loop that the team shares, how many indices go to each worker in turn. Otherwise 0.
-    pub(crate) grain: u32,
+    /// In a loop that the team shares, how many indices go to each worker in turn, and how many there are. Otherwise 0.
+    grain: u32,
+    count: u32,
 }
 
 impl Turn {
-    pub(crate) const SUPERVISOR: Self = Self { workers: 0, grain: 0 };
-    pub(crate) const TEAM: Self = Self { workers: (1 << WORKERS) - 1, grain: 0 };
+    pub(crate) const SUPERVISOR: Self = Self { workers: 0, grain: 0, count: 0 };
+    pub(crate) const TEAM: Self = Self { workers: (1 << WORKERS) - 1, ..Self::SUPERVISOR };
 
     #[inline(always)]
     pub(crate) const fn of(worker: usize) -> Self {
-        Self { workers: 1 << worker, grain: 0 }
+        Self { workers: 1 << worker, ..Self::SUPERVISOR }
     }
 
-    /// The workers that have some of `count` indices, when they take `grain` at a time. With no grain, worker 0.
-    #[inline]
+    /// The team taking `count` indices, `grain` at a time. With no grain, worker 0 takes them all.
+    #[inline(always)]
     pub(crate) fn shared(count: usize, grain: usize) -> Self {
-        let [count, grain] = [count, grain].map(|value| u32::try_from(value).unwrap_or(u32::MAX));
-        let busy = if grain == 0 { 1 } else { count.div_ceil(grain).min(WORKERS as u32) };
-        Self { workers: (1 << busy) - 1, grain }
+        let [count, grain] = [count.min(u32::MAX as usize) as u32, grain.min(u32::MAX as usize) as u32];
+        Self { workers: if grain == 0 { 1 } else { Self::TEAM.workers }, grain, count }
+    }
+
+    /// The workers that do run it: in a shared loop, those that have an index.
+    #[inline(always)]
+    pub(crate) fn busy(self) -> u8 {
+        if self.grain == 0 { self.workers } else { (1 << self.count.div_ceil(self.grain).min(WORKERS as u32)) - 1 }
     }
 
     pub(crate) fn first_worker(self) -> Option<u8> {

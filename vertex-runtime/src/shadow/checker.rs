@@ -37,9 +37,9 @@ impl Checker {
         (log.must_fill, log.traced) = (plan.must_fill, traced);
     }
 
-    /// Handles lanes that their cursor did not expect. They are usually the first of a loop, which is kept short.
+    /// Handles an access that its cursor did not expect. That is usually the first of a loop, which is kept short.
     #[inline(never)]
-    pub(super) fn miss_lanes<const WRITE: bool>(
+    pub(super) fn miss<const WRITE: bool>(
         &self,
         position: usize,
         key: Key,
@@ -48,32 +48,24 @@ impl Checker {
         site: Site,
         scene: &Scene<'_>,
     ) {
-        let (position, touch) = (position % CURSORS, Touch { write: WRITE, lanes: true, ..touch });
+        let (position, touch) = (position % CURSORS, Touch { write: WRITE, ..touch });
         let may_repeat_a_store = WRITE && sharing.grain == 0 && scene.plan.multi_worker;
         let mut log = self.log.borrow_mut();
-        if key.is_careful() || may_repeat_a_store || log.is_full() {
+        let is_open = self.open.get() >> position & 1 == 1;
+        if key.is_careful() || may_repeat_a_store || is_open && !touch.lanes || log.is_full() {
             drop(log);
-            return self.miss(position, key, touch, sharing, site, scene);
+            return self.miss_with_care(position, key, touch, sharing, site, scene);
         }
         let (run, next) = (Run::new(key.offset(), touch, touch.width, sharing, site), log.runs.len());
         log.runs.push(run);
-        if self.open.get() >> position & 1 == 1 {
+        if is_open {
             self.close_one(&mut log, position);
         }
         self.open(next, position, key, touch);
     }
 
-    /// Handles any access that its cursor did not expect.
     #[inline(never)]
-    pub(super) fn miss(
-        &self,
-        position: usize,
-        key: Key,
-        touch: Touch,
-        sharing: Sharing,
-        site: Site,
-        scene: &Scene<'_>,
-    ) {
+    fn miss_with_care(&self, position: usize, key: Key, touch: Touch, sharing: Sharing, site: Site, scene: &Scene<'_>) {
         let (log, position) = (&mut *self.log.borrow_mut(), position % CURSORS);
         let run = Run::new(key.offset(), touch, touch.width, sharing, site);
         if key.is_careful() && !self.verify(log, &run, scene) {

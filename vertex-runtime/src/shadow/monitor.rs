@@ -103,11 +103,7 @@ impl Monitor<'_> {
         let cursor = &self.checker.cursors[position];
         if !cursor.advance(key, if touch.lanes { u32::from(touch.count) * touch.width } else { cursor.stride.get() }) {
             std::hint::cold_path();
-            let miss = match (touch.lanes, touch.write) {
-                (true, true) => Checker::miss_lanes::<true>,
-                (true, false) => Checker::miss_lanes::<false>,
-                (false, _) => Checker::miss,
-            };
+            let miss = if touch.write { Checker::miss::<true> } else { Checker::miss::<false> };
             miss(self.checker, position, key, touch, sharing, site, self.scene);
         }
     }

@@ -55,7 +55,7 @@ impl Run {
     pub fn new(start: u32, touch: Touch, stride: u32, sharing: Sharing, site: Site) -> Self {
         let Touch { width, count, field, write, .. } = touch;
         let owners = match sharing {
-            Sharing { grain: 0, .. } => Owners::Each(registers::with(|registers| registers.turn.get().workers)),
+            Sharing { grain: 0, .. } => Owners::Each(registers::with(|registers| registers.turn.get().busy())),
             Sharing { origin, grain } => Owners::Split { origin, grain },
         };
         Self { site, start, end: start + (u32::from(count) - 1) * stride + width, stride, width, owners, field, write }

@@ -42,8 +42,12 @@ impl Footprint {
 /// Whether `runs` are certainly free of races. Fields can meet only if they are `entangled`.
 #[inline]
 pub(super) fn is_race_free(runs: &[Run], entangled: Fields) -> bool {
-    if let [only] = runs {
-        return !only.write || only.owners.keep_words_whole();
+    // The usual case: one split, or one worker, throughout.
+    if runs
+        .first()
+        .is_none_or(|first| first.owners.keep_words_whole() && runs[1..].iter().all(|run| run.owners == first.owners))
+    {
+        return true;
     }
     let written = runs.iter().fold(0, |fields: Fields, run| fields | Fields::from(run.write) << run.field);
     let is_safe = |fields: Fields| group_is_race_free(runs.iter().filter(|run| fields >> run.field & 1 == 1));

@@ -44,14 +44,14 @@ trait Enter: Body {
     fn fast<I: Isa>(context: &Context<'_>) -> u8 {
         I::simd().vectorize(
             #[inline(always)]
-            || Self::run(context.fast::<I>()),
+            || Self::run(context.fast::<I>().with_fields(const { Self::DESCRIPTOR.fields.len() })),
         )
     }
 
     fn checked<I: Isa, const GENERAL: bool>(context: &Context<'_>) -> u8 {
         I::simd().vectorize(
             #[inline(always)]
-            || Self::run(context.checked::<I, GENERAL>()),
+            || Self::run(context.checked::<I, GENERAL>().with_fields(const { Self::DESCRIPTOR.fields.len() })),
         )
     }
 }
