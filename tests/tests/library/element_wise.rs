@@ -55,6 +55,12 @@ fn fill_stores_the_value_everywhere() {
 }
 
 #[test]
+fn an_output_with_no_declared_length_asks_for_one() {
+    let refusal = Tile::default().bind(named("Fill<int>").set("in", 1)).unwrap_err();
+    assert!(refusal.to_string().contains("`out`: given nothing; needs a size"), "{refusal}");
+}
+
+#[test]
 fn unary_operations_are_within_a_last_place() {
     type Model = fn(f64) -> f64;
     let models: [(&str, Model); 9] = [

@@ -133,6 +133,9 @@ fn missing(field: &FieldDescriptor) -> Option<Mistake> {
         _ if is_sized && matches!(field.role, Role::Output | Role::InOut) => return None,
         Form::Value | Form::Scalar => format!("one {}", field.element),
         Form::Array(len) => format!("{} of {}", counted(len, "element"), field.element),
+        Form::Vector if field.role == Role::Output => {
+            format!("a size, since it declares no `len`: a vector of {}, or from Rust `Unwritten(len)`", field.element)
+        }
         Form::Vector => format!("a vector of {}", field.element),
         Form::Rows | Form::ScalarRows => format!("rows of {}", field.element),
     };
