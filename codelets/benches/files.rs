@@ -37,7 +37,7 @@ fn files(criterion: &mut Criterion) {
                 bencher.iter(|| outputs.write(&path).unwrap());
             });
             criterion.bench_function(&format!("read/{format}/{rows}x{len}"), |bencher| {
-                bencher.iter(|| Inputs::new(instance).read(&path).unwrap().binding(Precision::Exact).unwrap());
+                bencher.iter(|| Inputs::new(instance).read(&path).unwrap().binding(Precision::Exact));
             });
         }
     }
@@ -59,7 +59,7 @@ fn repeat(criterion: &mut Criterion) {
     let (name, fields) = ("ScalarMultiply1D<half,float>", ["in1=[1,2,3,4]", "in2=2", "tolerance=0"]);
     let inputs = fields.into_iter().try_fold(Inputs::new(registry::find(name).unwrap()), Inputs::set).unwrap();
     let mut tile = Tile::default().with(Mode::Fast);
-    let launch = tile.bind(inputs.binding(Precision::Exact).unwrap()).unwrap();
+    let launch = tile.bind(inputs.binding(Precision::Exact)).unwrap();
     criterion.bench_function("repeat/bare loop", |bencher| bencher.iter(|| assert!(tile.run(&launch).is_ok())));
     criterion.bench_function("repeat/command", |bencher| {
         bencher.iter_custom(|launches| {

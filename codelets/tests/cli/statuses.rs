@@ -60,3 +60,11 @@ fn json_is_one_value_after_a_failure_too() {
     assert_eq!(record(DOUBLE)["mistakes"][0]["field"], "in1Out");
     assert!(record("describe Nothing")["error"].as_str().unwrap().contains("`Nothing`"));
 }
+
+#[test]
+fn a_value_that_does_not_convert_is_reported_with_the_other_mistakes() {
+    let refused = vertex("run ReduceAdd<float,float,true,false> --set numElems=70000 --set extra=1 --json");
+    let mistakes = serde_json::from_str::<Value>(&refused.out).unwrap()["mistakes"].take();
+    let fields: Vec<_> = mistakes.as_array().unwrap().iter().map(|mistake| mistake["field"].clone()).collect();
+    assert_eq!(fields, ["extra", "numElems", "partials", "numPartials", "initialPartial"]);
+}

@@ -18,7 +18,7 @@ use crate::{
 };
 
 fn run(name: &str, input: &Path, settings: Settings) -> BTreeMap<String, Loaded> {
-    let binding = Inputs::new(registry::find(name).unwrap()).read(input).unwrap().binding(Precision::Exact).unwrap();
+    let binding = Inputs::new(registry::find(name).unwrap()).read(input).unwrap().binding(Precision::Exact);
     let mut tile = Tile::default().with(settings);
     let launch = tile.bind(binding).unwrap();
     assert_eq!(tile.run(&launch).unwrap().warnings, [], "{}", input.display());

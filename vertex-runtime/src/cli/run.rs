@@ -79,7 +79,7 @@ impl Run {
         let inputs = self.input.iter().try_fold(Inputs::new(instance), Inputs::read)?;
         let inputs = self.set.iter().try_fold(inputs, |inputs, assignment| inputs.set(assignment))?;
         let mut tile = self.tile.tile();
-        let launch = tile.bind(inputs.binding(if self.round { Precision::Rounded } else { Precision::Exact })?)?;
+        let launch = tile.bind(inputs.binding(if self.round { Precision::Rounded } else { Precision::Exact }))?;
 
         let before = Outputs::of(&tile, &launch);
         let (launches, findings) = repeat(&mut tile, &launch, self.repeat);

@@ -7,7 +7,7 @@ use crate::{
     descriptor::{FieldDescriptor, Form, Role},
     numbers::Precision,
     target::Target,
-    tile::{Argument, BindError, Binding, Mistake, MistakeKind, resolve::Key},
+    tile::{Argument, Binding, Mistake, MistakeKind, resolve::Key},
     vertex::Instance,
 };
 
@@ -109,22 +109,21 @@ impl Inputs {
         Ok(self)
     }
 
-    /// Converts everything to the types of the fields. The tile that takes the binding checks the rest.
+    /// Converts everything to the types of the fields. The tile that takes the binding reports every mistake.
     ///
     /// `precision` is for arrays from files. Numbers in an assignment, and scalar state, always round.
-    pub fn binding(self, precision: Precision) -> Result<Binding, BindError> {
-        let (mut binding, mut mistakes) = (Binding::new(self.instance), Vec::new());
+    pub fn binding(self, precision: Precision) -> Binding {
+        let mut binding = Binding::new(self.instance);
         binding.unknown = self.unknown;
         for (position, (field, given)) in self.instance.descriptor().fields.iter().zip(self.fields).enumerate() {
             // A file has no key for zero rows, so the declared count decides whether that is what was meant.
             let may_be_empty = field.form.is_nested() && field.role == Role::Input && field.outer.len.is_some();
             let given = given.or(may_be_empty.then(|| Given::Rows(BTreeMap::new())));
-            match given.map(|given| given.into_argument(field, precision)).transpose() {
-                Ok(argument) => binding.arguments[position] = argument,
-                Err(mistake) => mistakes.push(mistake),
-            }
+            let converted = given.map(|given| given.into_argument(field, precision));
+            binding.arguments[position] =
+                converted.map(|it| it.unwrap_or_else(|mistake| Argument::Refused(mistake.into())));
         }
-        if mistakes.is_empty() { Ok(binding) } else { Err(BindError { vertex: self.instance.name(), mistakes }) }
+        binding
     }
 
     fn field(&self, position: usize) -> &'static FieldDescriptor {

@@ -40,6 +40,8 @@ pub enum Argument<P = Extent> {
     Unwritten(usize),
     /// One argument for each row.
     Rows(Vec<Self>),
+    /// What was given could not be converted. Binding reports that along with any other mistakes.
+    Refused(Box<super::Mistake>),
 }
 
 macro_rules! numbers {

@@ -147,6 +147,7 @@ pub(crate) fn sources_of<P: Located>(
     argument: Argument<P>,
 ) -> Result<Vec<Source<P>>, Mistake> {
     let rows = match (argument, field.form) {
+        (Argument::Refused(mistake), _) => return Err(*mistake),
         (Argument::Rows(rows), Form::Rows | Form::ScalarRows) => rows,
         (Argument::Numbers(numbers), Form::ScalarRows) => numbers.into_iter().map(Argument::Number).collect(),
         (Argument::Values(values), Form::ScalarRows) => {
@@ -172,6 +173,7 @@ fn source_of<P: Located>(key: Key, argument: Argument<P>) -> Result<Source<P>, M
         }
     };
     match argument {
+        Argument::Refused(mistake) => Err(*mistake),
         Argument::Rows(_) => Err(Mistake::new(Kind::Nesting, key, "rows", "one vector")),
         Argument::Located(_) | Argument::Unwritten(_) if field.role.is_state() => {
             Err(Mistake::new(Kind::Nesting, key, "a place in memory", "values, since it is state"))
