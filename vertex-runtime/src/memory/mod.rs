@@ -10,4 +10,4 @@ pub(crate) use allocator::{Allocator, Request};
 pub use buffer::{Buffer, Extent};
 pub(crate) use byte_set::ByteSet;
 pub(crate) use slots::{Slot, SlotTable};
-pub(crate) use storage::{Memory, PADDING};
+pub(crate) use storage::{CACHE_LINE, Memory, PADDING};

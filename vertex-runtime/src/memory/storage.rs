@@ -9,7 +9,7 @@ use crate::{lanes::LANES, target::Target};
 pub(crate) const PADDING: usize = LANES * size_of::<u64>();
 
 /// The host's cache line. A tile address that is a multiple of it is one on the host too.
-const LINE: usize = 64;
+pub(crate) const CACHE_LINE: u32 = 64;
 
 /// A tile's memory, of which the host holds only as much as is in use.
 ///
@@ -56,8 +56,8 @@ impl Memory {
             return;
         }
         let len = len.max((2 * self.len).min(self.target.tile_bytes()));
-        let mut storage = vec![0; LINE + len + PADDING];
-        let skew = storage.as_ptr().addr().wrapping_neg() % LINE;
+        let mut storage = vec![0; CACHE_LINE as usize + len + PADDING];
+        let skew = storage.as_ptr().addr().wrapping_neg() % CACHE_LINE as usize;
         storage[skew..][..self.len].copy_from_slice(self.bytes(0..self.len));
         (self.storage, self.skew, self.len) = (storage, skew, len);
         self.written.grow(len);

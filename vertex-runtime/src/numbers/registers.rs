@@ -47,8 +47,13 @@ impl Turn {
     }
 
     pub(crate) fn first_worker(self) -> Option<u8> {
-        (self.workers != 0).then(|| self.workers.trailing_zeros() as u8)
+        first_of(self.workers)
     }
+}
+
+/// The lowest worker in a set that has one bit for each.
+pub(crate) fn first_of(workers: u8) -> Option<u8> {
+    (workers != 0).then(|| workers.trailing_zeros() as u8)
 }
 
 /// The part of a lane loop that is executing, in one word, so that a loop keeps it up with one store.

@@ -139,12 +139,16 @@ pub struct Values {
 impl Values {
     /// Encodes `values`.
     pub fn new<T: HostElement>(values: &[T]) -> Self {
-        let width = size_of::<T::Element>();
-        let mut bytes = vec![0; values.len() * width];
-        for (to, &value) in bytes.chunks_exact_mut(width).zip(values) {
-            Into::<T::Element>::into(value).write(to);
+        Self::encode::<T::Element>(values)
+    }
+
+    /// Encodes `values` as `T`, for a caller that knows the element type and not the host's.
+    pub(crate) fn encode<T: Element>(values: &[impl Copy + Into<T>]) -> Self {
+        let mut bytes = vec![0; values.len() * size_of::<T>()];
+        for (to, &value) in bytes.chunks_exact_mut(size_of::<T>()).zip(values) {
+            Plain::write(value.into(), to);
         }
-        Self { element: T::Element::TYPE, bytes }
+        Self { element: T::TYPE, bytes }
     }
 
     /// Takes little-endian `bytes` as they are, less any part of an element at the end.

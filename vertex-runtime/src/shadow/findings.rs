@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     finding::{Access, Finding, Kind, Location, Severity},
-    numbers::registers::{self, Site},
+    numbers::registers::{self, Site, first_of},
 };
 
 /// An element of a field, such as `partials[2][17]`.
@@ -65,10 +65,6 @@ impl Access {
         let who = worker.map_or("this".to_owned(), |worker| format!("worker {worker}"));
         Self { worker, location: Some(site.into()), label: format!("{who} {what}") }
     }
-}
-
-fn first_of(workers: u8) -> Option<u8> {
-    (workers != 0).then(|| workers.trailing_zeros() as u8)
 }
 
 /// What makes two findings of a launch the same one.

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     field::{Generators, generators_of},
     finding::{Fault, Finding, Report},
-    memory::{Allocator, Buffer, Extent, Memory, Request},
+    memory::{Allocator, Buffer, CACHE_LINE, Extent, Memory, Request},
     numbers::{Element, HostElement, Values},
     target::Target,
 };
@@ -162,7 +162,7 @@ impl Tile {
                 avoid: &[],
             })
         };
-        let address = aligned_to(64).or_else(|| aligned_to(size_of::<T>() as u32));
+        let address = aligned_to(CACHE_LINE).or_else(|| aligned_to(size_of::<T>() as u32));
         let buffer =
             Buffer::new(address.ok_or_else(|| MemoryError::Full { bytes, free: self.allocator.free_bytes() })?, len);
         self.clear(buffer.addresses());

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     descriptor::{Descriptor, FieldDescriptor, Separation},
-    memory::{Allocator, Extent, Request},
+    memory::{Allocator, CACHE_LINE, Extent, Request},
     target::Target,
 };
 
@@ -27,10 +27,11 @@ pub(crate) enum Packing {
 impl Packing {
     /// Takes room for `bytes` with alignment `align`, at or above `from` if it can.
     pub fn allocate(self, allocator: &mut Allocator, request: Request<'_>, from: u32) -> Option<Range<u32>> {
-        const LINE: u32 = 64;
         let Request { bytes, align, .. } = request;
         let request = match self {
-            Self::Roomy => Request { bytes: bytes.next_multiple_of(LINE), align: align.max(LINE), ..request },
+            Self::Roomy => {
+                Request { bytes: bytes.next_multiple_of(CACHE_LINE), align: align.max(CACHE_LINE), ..request }
+            }
             Self::Tight => request,
             Self::Awkward => Request { align: 2 * align, phase: align, ..request },
         };

@@ -6,7 +6,7 @@ use super::{Argument, Unwritten};
 use crate::{
     field::{Edge, Rows},
     memory::{Buffer, Extent},
-    numbers::{Element, Half, Plain, Value, Values},
+    numbers::{Element, Half, Values},
 };
 
 /// Something that can be given for a field declared as `F`.
@@ -51,7 +51,7 @@ impl<T: Element, H: Holds<T>> Gives<T> for H {
 #[diagnostic::do_not_recommend]
 impl Gives<Half> for f64 {
     fn argument<P>(items: &[Self]) -> Argument<P> {
-        Argument::Numbers(items.iter().copied().map(Value::Float).collect())
+        items.into()
     }
 }
 
@@ -65,11 +65,7 @@ pub trait OneValue {
 }
 
 fn values<T: Element, P>(items: &[impl Holds<T>]) -> Argument<P> {
-    let mut bytes = vec![0; items.len() * size_of::<T>()];
-    for (to, &item) in bytes.chunks_exact_mut(size_of::<T>()).zip(items) {
-        Plain::write(item.into(), to);
-    }
-    Argument::Values(Values::from_bytes(T::TYPE, bytes))
+    Argument::Values(Values::encode::<T>(items))
 }
 
 macro_rules! supplies {
