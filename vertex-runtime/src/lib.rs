@@ -32,6 +32,7 @@
 //! The features `graph`, `profile`, `files` and `cli` add the modules of those names, and are on by default. `serde`
 //! makes findings and mistakes serialisable. The manual is in the repository's `docs` folder.
 
+mod binding;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod descriptor;
@@ -52,6 +53,7 @@ pub mod registry;
 mod shadow;
 pub mod sweep;
 pub mod target;
+mod text;
 pub mod tile;
 pub mod vertex;
 

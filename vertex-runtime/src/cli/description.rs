@@ -5,11 +5,11 @@ use std::{collections::BTreeMap, ops::Range};
 use serde::Serialize;
 
 use crate::{
+    binding::{Mistake, unavailable},
     descriptor::{FieldDescriptor, Form, Placement, Role, VertexKind},
     finding::{self, Kind, Levels, Location},
     numbers::ElementType,
     target::Target,
-    tile::{Mistake, resolve::unavailable},
     vertex::Instance,
 };
 

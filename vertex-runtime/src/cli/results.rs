@@ -9,10 +9,9 @@ use super::{
     table::align,
 };
 use crate::{
-    descriptor::{FieldDescriptor, Form},
+    descriptor::{FieldDescriptor, FieldRow, Form},
     files::Outputs,
     numbers::{ElementType, Precision, Value, Values},
-    tile::resolve::Key,
 };
 
 /// More elements or rows than this are abbreviated, to so many at each end.
@@ -31,17 +30,17 @@ pub(super) fn text(before: &Outputs, after: &Outputs, shows_edges: bool) -> Stri
             lines.push([styled(STRONG, field.name), styled(FAINT, field.element), "no rows".to_owned()]);
         }
         lines.extend(abbreviated(rows.len()).map(|row| match row {
-            Some(row) => line(Key(field, row), &rows[row], &old_rows[row]),
+            Some(row) => line(FieldRow(field, row), &rows[row], &old_rows[row]),
             None => ["...".to_owned(), String::new(), String::new()],
         }));
     }
     align("", &lines).concat()
 }
 
-fn line(key @ Key(field, _): Key, values: &Values, old: &Values) -> [String; 3] {
+fn line(row @ FieldRow(field, _): FieldRow, values: &Values, old: &Values) -> [String; 3] {
     let len = if is_single(field) { String::new() } else { format!("[{}]", values.len()) };
     let was = if field.role.is_state() { format!(" (was {})", elements(field, old)) } else { String::new() };
-    [styled(STRONG, key), styled(FAINT, format!("{}{len}", field.element)), elements(field, values) + &was]
+    [styled(STRONG, row), styled(FAINT, format!("{}{len}", field.element)), elements(field, values) + &was]
 }
 
 fn is_single(field: &FieldDescriptor) -> bool {

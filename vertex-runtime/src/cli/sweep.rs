@@ -11,7 +11,7 @@ use crate::{
     registry,
     sweep::{self, SweepError},
     target::Target,
-    tile::resolve::counted,
+    text::counted,
 };
 
 /// Run vertices on awkward inputs made from their declarations, in every mode and order of workers

@@ -5,6 +5,7 @@ mod encoding;
 mod field;
 pub mod layout;
 mod name;
+mod row;
 mod vertex;
 
 pub use contract::{Formula, Shape};
@@ -12,4 +13,5 @@ pub use encoding::LayoutKind;
 pub use field::{FieldDescriptor, Form, Placement, Role};
 pub use name::{Enumeration, TemplateArgument};
 pub(crate) use name::{closest, fold_spelling};
+pub(crate) use row::FieldRow;
 pub use vertex::{Constraint, Descriptor, MAX_FIELDS, Separation, StateLayout, VertexKind};

@@ -7,10 +7,10 @@ use super::{
     template::{enum_definitions, in_namespace, parameters, share_a_template, split},
 };
 use crate::{
+    binding::unavailable,
     descriptor::{Descriptor, FieldDescriptor, TemplateArgument, VertexKind},
     registry,
     target::Target,
-    tile::resolve::unavailable,
     vertex::Instance,
 };
 

@@ -9,12 +9,9 @@ use super::{
     error::{invalid, too_big},
 };
 use crate::{
-    descriptor::Form,
+    binding::{Mistake, MistakeKind, range_of},
+    descriptor::{FieldRow, Form},
     numbers::{ElementType, Plain, Precision, Value, Values},
-    tile::{
-        Mistake, MistakeKind,
-        resolve::{Key, range_of},
-    },
 };
 
 /// The type of the numbers in a file.
@@ -135,23 +132,23 @@ impl Array {
         })
     }
 
-    /// The elements, in the type of the field that `key` names. Text and scalar state always round.
-    pub fn convert(self, key: Key, precision: Precision) -> Result<Values, Mistake> {
-        let element = key.0.element;
+    /// The elements, in the type of the field that `row` names. Text and scalar state always round.
+    pub fn convert(self, row: FieldRow, precision: Precision) -> Result<Values, Mistake> {
+        let element = row.0.element;
         match self.data {
             Data::Saved(dtype, bytes) if dtype == Dtype::Element(element) && element != ElementType::Bool => {
                 Ok(Values::from_bytes(element, bytes))
             }
             Data::Saved(dtype @ Dtype::Element(ElementType::Quarter), _) => {
                 let given = format!("{dtype}, which has no value without a scale");
-                Err(Mistake::new(MistakeKind::ElementType, key, given, element))
+                Err(Mistake::new(MistakeKind::ElementType, row, given, element))
             }
             Data::Saved(dtype, bytes) => {
                 let values = bytes.chunks_exact(dtype.bytes()).map(|bytes| dtype.decode(bytes));
-                let precision = if key.0.form == Form::Value { Precision::Rounded } else { precision };
-                convert(values, Some(dtype), key, precision)
+                let precision = if row.0.form == Form::Value { Precision::Rounded } else { precision };
+                convert(values, Some(dtype), row, precision)
             }
-            Data::Typed(values) => convert(values.into_iter(), None, key, Precision::Rounded),
+            Data::Typed(values) => convert(values.into_iter(), None, row, Precision::Rounded),
         }
     }
 }
@@ -159,24 +156,24 @@ impl Array {
 fn convert(
     values: impl ExactSizeIterator<Item = Value> + Clone,
     dtype: Option<Dtype>,
-    key: Key,
+    row: FieldRow,
     precision: Precision,
 ) -> Result<Values, Mistake> {
-    let element = key.0.element;
+    let element = row.0.element;
     // The float 2.0 would otherwise pass for the byte 2, which encodes something else.
     if element == ElementType::Quarter && values.clone().any(|value| matches!(value, Value::Float(_))) {
         let needed = "the bytes that encode its quarters, as integers or as an FNUZ type of safetensors";
-        return Err(Mistake::new(MistakeKind::ElementType, key, "floats", needed));
+        return Err(Mistake::new(MistakeKind::ElementType, row, "floats", needed));
     }
     let is_single = values.len() == 1;
     Values::convert(values, element, precision).map_err(|(at, value)| {
         let place = if is_single { String::new() } else { format!(" at element {at}") };
         let given = dtype.map_or(format!("{value}{place}"), |dtype| format!("{dtype} with {value}{place}"));
         if Values::convert([value], element, Precision::Rounded).is_err() {
-            return Mistake::new(MistakeKind::Range, key, given, range_of(element));
+            return Mistake::new(MistakeKind::Range, row, given, range_of(element));
         }
         let needed =
             format!("{element} ({}), which cannot hold that exactly: --round allows rounding", Dtype::Element(element));
-        Mistake::new(MistakeKind::ElementType, key, given, needed)
+        Mistake::new(MistakeKind::ElementType, row, given, needed)
     })
 }

@@ -4,10 +4,10 @@ use std::{collections::BTreeMap, io, path::Path};
 
 use super::{FileError, array::Array, disk, error::invalid, format::Format, literal::Literal, npy};
 use crate::{
-    descriptor::{FieldDescriptor, Form, Role},
+    binding::{Argument, Binding, Mistake, MistakeKind},
+    descriptor::{FieldDescriptor, FieldRow, Form, Role},
     numbers::Precision,
     target::Target,
-    tile::{Argument, Binding, Mistake, MistakeKind, resolve::Key},
     vertex::Instance,
 };
 
@@ -169,15 +169,15 @@ impl Given {
                 let needed = format!("rows that fit a tile: a 2-d array, or `{0}.0`, `{0}.1`, ..", field.name);
                 refuse(MistakeKind::Nesting, format!("an array of shape {:?}", array.shape()), &needed)
             }
-            Self::Whole(array) => array.convert(Key(field, 0), precision).map(Argument::Values),
+            Self::Whole(array) => array.convert(FieldRow(field, 0), precision).map(Argument::Values),
             Self::Rows(_) if !field.form.is_nested() => refuse(MistakeKind::Nesting, "rows".into(), "one array"),
             Self::Rows(rows) => {
                 let convert = |(next, (row, array)): (usize, (usize, Array))| {
                     if row != next {
-                        let needed = format!("a row, since there is a `{}`", Key(field, row));
-                        return Err(Mistake::new(MistakeKind::Missing, Key(field, next), "nothing", needed));
+                        let needed = format!("a row, since there is a `{}`", FieldRow(field, row));
+                        return Err(Mistake::new(MistakeKind::Missing, FieldRow(field, next), "nothing", needed));
                     }
-                    array.convert(Key(field, row), precision).map(Argument::Values)
+                    array.convert(FieldRow(field, row), precision).map(Argument::Values)
                 };
                 rows.into_iter().enumerate().map(convert).collect::<Result<_, _>>().map(Argument::Rows)
             }

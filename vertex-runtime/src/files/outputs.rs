@@ -4,9 +4,10 @@ use std::{borrow::Cow, path::Path};
 
 use super::{FileError, disk, format::Format};
 use crate::{
-    descriptor::{FieldDescriptor, Form},
+    binding::Launch,
+    descriptor::{FieldDescriptor, FieldRow, Form},
     numbers::Values,
-    tile::{Launch, Tile, resolve::Key},
+    tile::Tile,
 };
 
 /// A copy of every Output, InOut and `State` of a launch.
@@ -59,7 +60,7 @@ impl Outputs {
                 entries.push(Entry { key: field.name.to_owned(), shape: vec![0, 0], values });
             }
             entries.extend(rows.iter().enumerate().map(|(row, values)| Entry {
-                key: Key(field, row).to_string(),
+                key: FieldRow(field, row).to_string(),
                 shape: if field.form == Form::Value { Vec::new() } else { vec![values.len()] },
                 values: Cow::Borrowed(values),
             }));

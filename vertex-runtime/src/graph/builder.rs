@@ -15,9 +15,9 @@ use super::{
     view::len_of,
 };
 use crate::{
+    binding::Bindable,
     numbers::{Element, HostElement, Values},
     target::{Target, WORD},
-    tile::Bindable,
 };
 
 /// Vertices that run together, none of which sees another's writes.

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fmt};
 
 use super::Record;
-use crate::tile::debug_as_display;
+use crate::text::debug_as_display;
 
 /// What sort of problem a graph has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

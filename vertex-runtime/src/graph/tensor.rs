@@ -4,9 +4,9 @@ use std::{marker::PhantomData, ops::Range};
 
 use super::AnyTensor;
 use crate::{
+    binding::{Argument, Item, Supply},
     field::Edge,
     numbers::Element,
-    tile::{Argument, Item, Supply},
 };
 
 /// An N-dimensional view of elements of a graph's variables, in row-major order. Making one copies no data.

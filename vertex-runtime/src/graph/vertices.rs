@@ -4,12 +4,12 @@ use std::{fmt::Display, ops::Range};
 
 use super::{AnyTensor, ProblemKind, interval::Interval, problem::Problems};
 use crate::{
-    descriptor::{FieldDescriptor, Role},
-    target::Target,
-    tile::{
+    binding::{
         Argument, Binding, Mistake, MistakeKind,
-        resolve::{Key, Resolved, Source, resolve},
+        resolve::{Resolved, Source, resolve},
     },
+    descriptor::{FieldDescriptor, FieldRow, Role},
+    target::Target,
     vertex::Instance,
 };
 
@@ -196,7 +196,7 @@ fn oversized(field: &'static FieldDescriptor, rows: &[Source<AnyTensor>], target
     let sizes = rows.iter().map(|source| source.len().saturating_mul(field.element.bytes()));
     let (row, bytes) = sizes.enumerate().find(|&(_, bytes)| bytes > target.tile_bytes())?;
     let needed = format!("{} fewer, since a tile has {}", bytes - target.tile_bytes(), target.tile_bytes());
-    Some(Mistake::new(MistakeKind::Memory, Key(field, row), format!("{bytes} bytes"), needed))
+    Some(Mistake::new(MistakeKind::Memory, FieldRow(field, row), format!("{bytes} bytes"), needed))
 }
 
 /// A tile makes an Output that is not given. In a graph nothing could read it, so it is a mistake.

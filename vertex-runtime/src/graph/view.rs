@@ -6,7 +6,7 @@
 use std::{ops::Range, panic::Location, sync::Arc};
 
 use super::interval::{Interval, Listing};
-use crate::{numbers::ElementType, tile::Located};
+use crate::{binding::Located, numbers::ElementType};
 
 /// The most bytes in a tensor. It is more than any chip has, and keeps every offset within 32 bits.
 const MAX_BYTES: usize = 1 << 30;

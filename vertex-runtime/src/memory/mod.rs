@@ -3,11 +3,13 @@
 mod allocator;
 mod buffer;
 mod byte_set;
+mod error;
 mod slots;
 mod storage;
 
 pub(crate) use allocator::{Allocator, Request};
 pub use buffer::{Buffer, Extent};
 pub(crate) use byte_set::ByteSet;
+pub use error::MemoryError;
 pub(crate) use slots::{Slot, SlotTable};
 pub(crate) use storage::{CACHE_LINE, Memory, PADDING};

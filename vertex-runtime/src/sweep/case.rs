@@ -6,8 +6,8 @@ use rand_xoshiro::{
 };
 
 use crate::{
+    binding::{Argument, Binding},
     numbers::{ElementType, Precision, Value, Values},
-    tile::{Argument, Binding},
     vertex::Instance,
 };
 

@@ -2,14 +2,14 @@
 
 use super::Case;
 use crate::{
-    descriptor::{FieldDescriptor, Form, LayoutKind, Placement, Role},
-    numbers::{ElementType, Value},
-    target::Target,
-    tile::{
+    binding::{
         Argument, Mistake, MistakeKind,
-        resolve::{Key, shape_of, sources_of},
+        resolve::{shape_of, sources_of},
         sizes::Sizes,
     },
+    descriptor::{FieldDescriptor, FieldRow, Form, LayoutKind, Placement, Role},
+    numbers::{ElementType, Value},
+    target::Target,
 };
 
 /// The error is why these choices make no input.
@@ -52,7 +52,7 @@ fn make(case: &mut Case, field: &'static FieldDescriptor, sizes: &Sizes, target:
     };
     let (mut pieces, mut bytes, mut alike) = (Vec::new(), 0, None);
     for row in 0..rows {
-        let len = match sizes.data_len(Key(field, row)) {
+        let len = match sizes.data_len(FieldRow(field, row)) {
             Some(len) => len?,
             None if field.data().len.is_some() => *alike.get_or_insert_with(|| case.size()),
             None => free(field, field.data(), || case.size())?,

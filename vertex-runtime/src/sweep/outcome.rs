@@ -3,12 +3,14 @@
 use std::fmt;
 
 use crate::{
+    binding::{Argument, Binding},
     descriptor::Form,
     finding::{Fault, Finding},
     numbers::Value,
     registry::LookupError,
     target::Target,
-    tile::{Argument, Binding, Settings, debug_as_display},
+    text::debug_as_display,
+    tile::Settings,
 };
 
 /// A sweep that passed.

@@ -6,9 +6,9 @@ use super::{
     trial::{Verdict, try_out},
 };
 use crate::{
+    binding::{Binding, unavailable},
     registry,
     target::Target,
-    tile::{Binding, resolve::unavailable},
     vertex::{Instance, unwind},
 };
 

@@ -2,12 +2,13 @@
 
 use super::Cause;
 use crate::{
-    descriptor::VertexKind,
+    binding::{BindError, Binding, place::Packing},
+    descriptor::{FieldRow, VertexKind},
     finding::{Fault, Finding},
     lanes::InstructionSet,
     numbers::Values,
     target::Target,
-    tile::{BindError, Binding, Mode, Settings, Tile, WorkerOrder, place::Packing, resolve::Key},
+    tile::{Mode, Settings, Tile, WorkerOrder},
 };
 
 /// Cases are small, so a body that makes this many accesses is spinning.
@@ -34,7 +35,7 @@ fn settings(kind: VertexKind) -> Vec<Settings> {
 }
 
 /// The contents of every writable edge and row.
-type Results = Vec<(Key, Values)>;
+type Results = Vec<(FieldRow, Values)>;
 
 fn run(
     binding: &Binding,
@@ -47,9 +48,9 @@ fn run(
     Ok(tile.run(&launch).map(|report| {
         let fields =
             binding.instance().descriptor().fields.iter().enumerate().filter(|(_, field)| field.role.is_writable());
-        let pieces =
-            fields.flat_map(|(position, field)| (0..).map(move |row| Key(field, row)).zip(launch.extents(position)));
-        (pieces.map(|(key, extent)| (key, tile.read_values(extent))).collect(), report.warnings)
+        let pieces = fields
+            .flat_map(|(position, field)| (0..).map(move |row| FieldRow(field, row)).zip(launch.extents(position)));
+        (pieces.map(|(row, extent)| (row, tile.read_values(extent))).collect(), report.warnings)
     }))
 }
 
@@ -64,11 +65,11 @@ pub(super) fn try_out(binding: &Binding, target: Target) -> Result<Verdict, Bind
             first = Some((results, warnings));
             continue;
         };
-        for ((key, values), (_, expected)) in results.iter().zip(expected) {
+        for ((row, values), (_, expected)) in results.iter().zip(expected) {
             if let Some(element) = values.first_difference(expected) {
                 let [value, expected] =
                     [values, expected].map(|values| values.iter().nth(element).expect("it is where they differ"));
-                let cause = Cause::Difference { field: key.to_string(), element, value, expected };
+                let cause = Cause::Difference { field: row.to_string(), element, value, expected };
                 return Ok(Verdict::Failed(settings, cause));
             }
         }

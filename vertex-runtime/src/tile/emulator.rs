@@ -5,17 +5,18 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use super::{
-    BindError, Bindable, Binding, Launch, MemoryError, Settings,
-    execute::Executor,
-    link::{check_constraints, check_piece, link},
-    place::{Packing, place},
-    resolve::{Key, Resolved, Source, resolve},
-};
+use super::{Settings, execute::Executor};
 use crate::{
+    binding::{
+        BindError, Bindable, Binding, Launch,
+        link::{check_constraints, check_piece, link},
+        place::{Packing, place},
+        resolve::{Resolved, Source, resolve},
+    },
+    descriptor::FieldRow,
     field::{Generators, generators_of},
     finding::{Fault, Finding, Report},
-    memory::{Allocator, Buffer, CACHE_LINE, Extent, Memory, Request},
+    memory::{Allocator, Buffer, CACHE_LINE, Extent, Memory, MemoryError, Request},
     numbers::{Element, HostElement, Values},
     target::Target,
 };
@@ -93,7 +94,7 @@ impl Tile {
         let descriptor = instance.descriptor();
         for (field, rows) in descriptor.fields.iter().zip(&sources) {
             mistakes.extend(rows.iter().enumerate().filter_map(|(row, source)| match source {
-                Source::Located(extent) => check_piece(Key(field, row), &extent.addresses(), target),
+                Source::Located(extent) => check_piece(FieldRow(field, row), &extent.addresses(), target),
                 _ => None,
             }));
         }
@@ -217,6 +218,12 @@ impl Tile {
     #[track_caller]
     pub fn read<T: Element>(&self, buffer: Buffer<T>) -> Vec<T> {
         self.bytes(*buffer).chunks_exact(size_of::<T>()).map(T::read).collect()
+    }
+
+    /// [`read`](Self::read) of each of a launch's rows.
+    #[track_caller]
+    pub fn read_rows<T: Element>(&self, rows: &[Buffer<T>]) -> Vec<Vec<T>> {
+        rows.iter().map(|&row| self.read(row)).collect()
     }
 
     /// [`read`](Self::read), for an element type that is known at run time.

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use super::{Launch, resolve::counted};
 use crate::{
+    binding::Launch,
     descriptor::VertexKind,
     field::OutOfBounds,
     finding::{Access, Finding, Kind, Severity},
@@ -12,6 +12,7 @@ use crate::{
         registers::{BudgetSpent, Exception, Raised, Registers},
     },
     shadow::Place,
+    text::counted,
     vertex::unwind,
 };
 

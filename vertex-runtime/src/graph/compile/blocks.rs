@@ -3,10 +3,10 @@
 use std::{collections::HashMap, ops::Range};
 
 use crate::{
+    binding::place::region,
     descriptor::{Placement, Separation},
     graph::run::Stretch,
     target::{Target, WORD},
-    tile::place::region,
 };
 
 /// What a block is for.

@@ -9,6 +9,10 @@ use super::{
     route::Routes,
 };
 use crate::{
+    binding::{
+        Launch,
+        link::{Addresses, check_constraints, link},
+    },
     descriptor::VertexKind,
     graph::{
         Graph, Step, StepKind, TileLoad, Traffic,
@@ -16,10 +20,6 @@ use crate::{
         vertices::{Vertex, Vertices},
     },
     target::WORKERS,
-    tile::{
-        Launch,
-        link::{Addresses, check_constraints, link},
-    },
 };
 
 pub(super) struct Linker<'a> {

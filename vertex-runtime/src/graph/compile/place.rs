@@ -4,9 +4,9 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::blocks::{Block, Blocks, Owner};
 use crate::{
+    binding::place::{Packing, room},
     graph::{Graph, ProblemKind, TileMemory},
     memory::{Allocator, Request},
-    tile::place::{Packing, room},
 };
 
 /// Blocks smaller than a few of the host's cache lines gain nothing from starting on one.

@@ -4,12 +4,13 @@ use std::{cell::Cell, ops::Range};
 
 use super::Options;
 use crate::{
+    binding::Holds,
     field::generators_of,
     graph::interval::Interval,
     memory::Memory,
     numbers::{Element, Generator},
     target::{Target, WORKERS},
-    tile::{Holds, Mode},
+    tile::Mode,
 };
 
 /// Consecutive bytes of one tile's memory.

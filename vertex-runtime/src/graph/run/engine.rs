@@ -4,6 +4,7 @@ use std::{fmt, sync::PoisonError};
 
 use super::{Chip, Compute, Exchange, Flow, Options, Port, RunError};
 use crate::{
+    binding::Holds,
     finding::{Fault, Finding, Report, Severity},
     graph::{
         Graph, Record, Step, StepKind, Tensor,
@@ -13,7 +14,7 @@ use crate::{
         variable::{Variable, describe},
     },
     numbers::Element,
-    tile::{Holds, execute::Executor},
+    tile::execute::Executor,
 };
 
 /// How far a run has come.

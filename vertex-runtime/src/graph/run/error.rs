@@ -1,6 +1,6 @@
 //! Why an engine stops or refuses.
 
-use crate::{finding::Fault, tile::debug_as_display};
+use crate::{finding::Fault, text::debug_as_display};
 
 /// Why a run stopped, or the host's read or write was refused. The engine is still usable.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]

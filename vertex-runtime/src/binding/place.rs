@@ -2,15 +2,12 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use super::{
-    Mistake, MistakeKind,
-    link::Addresses,
-    resolve::{Source, counted},
-};
+use super::{Mistake, MistakeKind, link::Addresses, resolve::Source};
 use crate::{
     descriptor::{Descriptor, FieldDescriptor, Separation},
     memory::{Allocator, CACHE_LINE, Extent, Request},
     target::Target,
+    text::counted,
 };
 
 /// How closely to pack.
@@ -73,7 +70,7 @@ pub(crate) fn room(
 
 /// Places the state, the tables and the data that has no address yet.
 /// It gives the addresses and the ranges that it took, or the reason and takes nothing.
-pub(super) fn place(
+pub(crate) fn place(
     descriptor: &'static Descriptor,
     sources: &[Vec<Source<Extent>>],
     target: Target,

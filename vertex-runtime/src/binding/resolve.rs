@@ -1,12 +1,11 @@
 //! Checks a binding against the declaration, as far as that can be done before anything has an address.
 
-use std::fmt;
-
-use super::{Argument, Binding, Located, Mistake, MistakeKind as Kind, sizes::Sizes};
+use super::{Argument, Binding, Located, Mistake, MistakeKind as Kind, mistake::range_of, sizes::Sizes};
 use crate::{
-    descriptor::{Descriptor, FieldDescriptor, Form, Role, Shape, closest},
+    descriptor::{Descriptor, FieldDescriptor, FieldRow, Form, Role, Shape, closest},
     numbers::{ElementType, Precision, Value, Values},
     target::Target,
+    text::counted,
     vertex::Instance,
 };
 
@@ -42,20 +41,7 @@ pub(crate) struct Resolved<P> {
     pub mistakes: Vec<Mistake>,
 }
 
-/// A field or one of its rows, as messages and files name it.
-#[derive(Clone, Copy)]
-pub(crate) struct Key(pub &'static FieldDescriptor, pub usize);
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.form.is_nested() { write!(f, "{}.{}", self.0.name, self.1) } else { f.write_str(self.0.name) }
-    }
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
+/// Converts the arguments to the types of their fields, sizes the Outputs that are not given, and checks the contracts.
 pub(crate) fn resolve<P: Located>(binding: Binding<P>, target: Target) -> Resolved<P> {
     let descriptor = binding.instance.descriptor();
     let count = descriptor.fields.len();
@@ -158,30 +144,30 @@ pub(crate) fn sources_of<P: Located>(
         (_, Form::Rows | Form::ScalarRows) => {
             return Err(Mistake::new(Kind::Nesting, field.name, "one vector", "rows"));
         }
-        (flat, _) => return Ok(vec![source_of(Key(field, 0), flat)?]),
+        (flat, _) => return Ok(vec![source_of(FieldRow(field, 0), flat)?]),
     };
-    rows.into_iter().enumerate().map(|(row, argument)| source_of(Key(field, row), argument)).collect()
+    rows.into_iter().enumerate().map(|(row, argument)| source_of(FieldRow(field, row), argument)).collect()
 }
 
-fn source_of<P: Located>(key: Key, argument: Argument<P>) -> Result<Source<P>, Mistake> {
-    let Key(field, _) = key;
+fn source_of<P: Located>(row: FieldRow, argument: Argument<P>) -> Result<Source<P>, Mistake> {
+    let FieldRow(field, _) = row;
     let typed = |element: ElementType, source| {
         if element == field.element {
             Ok(source)
         } else {
-            Err(Mistake::new(Kind::ElementType, key, element, field.element))
+            Err(Mistake::new(Kind::ElementType, row, element, field.element))
         }
     };
     match argument {
         Argument::Refused(mistake) => Err(*mistake),
-        Argument::Rows(_) => Err(Mistake::new(Kind::Nesting, key, "rows", "one vector")),
+        Argument::Rows(_) => Err(Mistake::new(Kind::Nesting, row, "rows", "one vector")),
         Argument::Located(_) | Argument::Unwritten(_) if field.role.is_state() => {
-            Err(Mistake::new(Kind::Nesting, key, "a place in memory", "values, since it is state"))
+            Err(Mistake::new(Kind::Nesting, row, "a place in memory", "values, since it is state"))
         }
-        Argument::Number(number) => converted(key, [number]),
-        Argument::Numbers(numbers) => converted(key, numbers),
+        Argument::Number(number) => converted(row, [number]),
+        Argument::Numbers(numbers) => converted(row, numbers),
         Argument::Values(values) if field.form == Form::Value && values.element() != field.element => {
-            converted(key, values.iter())
+            converted(row, values.iter())
         }
         Argument::Values(values) => typed(values.element(), Source::Values(values)),
         Argument::Located(located) => typed(located.element_and_len().0, Source::Located(located)),
@@ -189,24 +175,16 @@ fn source_of<P: Located>(key: Key, argument: Argument<P>) -> Result<Source<P>, M
     }
 }
 
-fn converted<P>(key: Key, numbers: impl IntoIterator<Item = Value>) -> Result<Source<P>, Mistake> {
-    let element = key.0.element;
+fn converted<P>(row: FieldRow, numbers: impl IntoIterator<Item = Value>) -> Result<Source<P>, Mistake> {
+    let element = row.0.element;
     Values::convert(numbers, element, Precision::Rounded).map(Source::Values).map_err(|(at, value)| {
         let given =
-            if key.0.form.fixed_len() == Some(1) { value.to_string() } else { format!("{value} at element {at}") };
-        Mistake::new(Kind::Range, key, given, range_of(element))
+            if row.0.form.fixed_len() == Some(1) { value.to_string() } else { format!("{value} at element {at}") };
+        Mistake::new(Kind::Range, row, given, range_of(element))
     })
 }
 
-/// The values that `element` holds, in words.
-pub(crate) fn range_of(element: ElementType) -> String {
-    match element.integer_range() {
-        Some((least, greatest)) => format!("a whole number from {least} to {greatest} ({element})"),
-        None if element == ElementType::Half => "a number within 65504 of zero (half)".to_owned(),
-        None => format!("a number within {:e} of zero (float)", f32::MAX),
-    }
-}
-
+/// What a contract can know of a field that has these operands.
 pub(crate) fn shape_of<P: Located>(field: &FieldDescriptor, sources: &[Source<P>]) -> Shape {
     match sources {
         _ if field.form.is_nested() => Shape::nested(sources.iter().map(Source::len)),

@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use super::{
-    Mistake, MistakeKind as Kind,
-    resolve::{Key, counted},
-};
+use super::{Mistake, MistakeKind as Kind};
 use crate::{
-    descriptor::{Descriptor, Form, Formula, Shape},
+    descriptor::{Descriptor, FieldRow, Form, Formula, Shape},
     target::Target,
+    text::counted,
     vertex::unwind,
 };
 
@@ -64,8 +62,8 @@ impl Sizes {
     }
 
     /// The length that the declaration gives to the field's data, or to one row.
-    pub fn data_len(&self, key: Key) -> Option<Result<usize, Mistake>> {
-        key.0.form.fixed_len().map(Ok).or_else(|| self.length(key, key.0.data().len.as_ref()?, key.1))
+    pub fn data_len(&self, row: FieldRow) -> Option<Result<usize, Mistake>> {
+        row.0.form.fixed_len().map(Ok).or_else(|| self.length(row, row.0.data().len.as_ref()?, row.1))
     }
 
     /// The declared length of the field, or of each of its rows.
@@ -73,7 +71,7 @@ impl Sizes {
         let field = &self.descriptor.fields[position];
         let rows = if field.form.is_nested() { self.length(field.name, field.outer.len.as_ref()?, 0)? } else { Ok(1) };
         match rows {
-            Ok(rows) => (0..rows).map(|row| self.data_len(Key(field, row))).collect(),
+            Ok(rows) => (0..rows).map(|row| self.data_len(FieldRow(field, row))).collect(),
             Err(mistake) => Some(Err(mistake)),
         }
     }
@@ -111,7 +109,14 @@ impl Sizes {
         }
         let limit = field.max_len(self.target);
         for (row, piece) in if nested { &shape.rows[..] } else { std::slice::from_ref(shape) }.iter().enumerate() {
-            check(&Key(field, row), "element", piece.len, self.data_len(Key(field, row)), field.data().len, limit);
+            check(
+                &FieldRow(field, row),
+                "element",
+                piece.len,
+                self.data_len(FieldRow(field, row)),
+                field.data().len,
+                limit,
+            );
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Launch, Mistake, MistakeKind, resolve::Key};
+use super::{Launch, Mistake, MistakeKind};
 use crate::{
-    descriptor::{Descriptor, FieldDescriptor, LayoutKind},
+    descriptor::{Descriptor, FieldDescriptor, FieldRow, LayoutKind},
     memory::{Memory, Slot, SlotTable},
     shadow::Plan,
     target::Target,
@@ -22,8 +22,8 @@ pub(crate) struct Addresses {
 }
 
 /// What is wrong with the address of one piece of a field.
-pub(crate) fn check_piece(key: Key, piece: &Range<u32>, target: Target) -> Option<Mistake> {
-    let (field, data) = (key.0, key.0.data());
+pub(crate) fn check_piece(row: FieldRow, piece: &Range<u32>, target: Target) -> Option<Mistake> {
+    let (field, data) = (row.0, row.0.data());
     let layout = field.layouts(target).map_or(data.layout, |(outer, rows)| rows.unwrap_or(outer));
     let (kind, needed) = if piece.start < target.memory().start || piece.end > target.memory().end {
         (MistakeKind::Memory, format!("an address on this tile, in {:#x?}", target.memory()))
@@ -36,7 +36,7 @@ pub(crate) fn check_piece(key: Key, piece: &Range<u32>, target: Target) -> Optio
     } else {
         return None;
     };
-    Some(Mistake::new(kind, key, format!("address {:#x}", piece.start), needed))
+    Some(Mistake::new(kind, row, format!("address {:#x}", piece.start), needed))
 }
 
 /// The constraints that `pieces` break.

@@ -2,9 +2,8 @@
 
 use std::ops::{Deref, Range};
 
-use super::{MemoryError, Tile};
 use crate::{
-    memory::{Buffer, Extent},
+    memory::{Buffer, Extent, MemoryError},
     numbers::{Element, ElementType},
     shadow::Plan,
     vertex::Instance,
@@ -18,8 +17,8 @@ pub struct Launch {
     state: Range<u32>,
     cycles: Option<u64>,
     /// The tile that bound it, and the addresses that were taken for it there.
-    pub(super) tile: u64,
-    pub(super) owned: Vec<Range<u32>>,
+    pub(crate) tile: u64,
+    pub(crate) owned: Vec<Range<u32>>,
 }
 
 impl Launch {
@@ -27,7 +26,7 @@ impl Launch {
         Self { instance, plan, state, cycles, tile: 0, owned: Vec::new() }
     }
 
-    pub(super) fn owned_by(self, tile: u64, owned: Vec<Range<u32>>) -> Self {
+    pub(crate) fn owned_by(self, tile: u64, owned: Vec<Range<u32>>) -> Self {
         Self { tile, owned, ..self }
     }
 
@@ -82,14 +81,6 @@ impl Launch {
             )));
         }
         Ok(self.extents(position).into_iter().filter_map(Extent::typed).collect())
-    }
-}
-
-impl Tile {
-    /// [`read`](Self::read) of each of a launch's rows.
-    #[track_caller]
-    pub fn read_rows<T: Element>(&self, rows: &[Buffer<T>]) -> Vec<Vec<T>> {
-        rows.iter().map(|&row| self.read(row)).collect()
     }
 }
 

@@ -1,0 +1,103 @@
+//! Why a binding is refused.
+
+use std::fmt;
+
+use crate::{numbers::ElementType, text::debug_as_display};
+
+/// What sort of mistake a binding has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum MistakeKind {
+    /// A field is not given, and has no `len` from which to make it.
+    Missing,
+    /// The vertex has no such field.
+    Unknown,
+    /// The elements have another type.
+    ElementType,
+    /// Rows for a flat field, or the reverse.
+    Nesting,
+    /// A length breaks its contract.
+    Length,
+    /// A `requires(..)` does not hold.
+    Requirement,
+    /// A value does not fit its type.
+    Range,
+    /// A length or an address is beyond what the layout can encode.
+    Limit,
+    /// The target does not have the layout or the element type.
+    Target,
+    /// An address is not aligned as declared, or not in interleaved memory.
+    Alignment,
+    /// An `elem` or `region` constraint is broken.
+    Constraint,
+    /// The data does not fit the tile.
+    Memory,
+}
+
+/// One thing that is wrong with a binding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Mistake {
+    /// What sort of mistake it is.
+    pub kind: MistakeKind,
+    /// The field, or the row as `field.N`, unless it concerns several.
+    pub field: Option<String>,
+    /// What was given.
+    pub given: String,
+    /// What is needed.
+    pub needed: String,
+}
+
+impl Mistake {
+    pub(crate) fn new(kind: MistakeKind, field: impl ToString, given: impl ToString, needed: impl ToString) -> Self {
+        Self { kind, field: Some(field.to_string()), given: given.to_string(), needed: needed.to_string() }
+    }
+
+    pub(crate) fn of_vertex(kind: MistakeKind, given: String, needed: String) -> Self {
+        Self { kind, field: None, given, needed }
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(field) = &self.field {
+            write!(f, "`{field}`: ")?;
+        }
+        write!(f, "given {}; needs {}", self.given, self.needed)
+    }
+}
+
+/// A binding that was refused, with all of its mistakes.
+#[derive(Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct BindError {
+    /// The name of the instantiation.
+    pub vertex: String,
+    /// What is wrong.
+    pub mistakes: Vec<Mistake>,
+}
+
+impl fmt::Display for BindError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST: usize = 20;
+        write!(f, "cannot bind {}:", self.vertex)?;
+        self.mistakes.iter().take(MOST).try_for_each(|mistake| write!(f, "\n  {mistake}"))?;
+        if self.mistakes.len() > MOST { write!(f, "\n  and {} more", self.mistakes.len() - MOST) } else { Ok(()) }
+    }
+}
+
+impl std::error::Error for BindError {}
+
+debug_as_display!(BindError);
+
+/// The values that `element` holds, in words.
+pub(crate) fn range_of(element: ElementType) -> String {
+    match element.integer_range() {
+        Some((least, greatest)) => format!("a whole number from {least} to {greatest} ({element})"),
+        None if element == ElementType::Half => "a number within 65504 of zero (half)".to_owned(),
+        None => format!("a number within {:e} of zero (float)", f32::MAX),
+    }
+}

@@ -1,0 +1,24 @@
+//! From a vertex and its arguments to a launch. A single tile and a graph share every stage.
+//!
+//! A [`Binding`] is [resolved](resolve) against the declaration, its data is [placed](place) in tile memory, and the
+//! addresses are [linked](link) into vertex state, which gives a [`Launch`]. Users reach the public types through
+//! [`tile`](crate::tile).
+
+mod argument;
+mod launch;
+pub(crate) mod link;
+mod mistake;
+pub(crate) mod place;
+pub(crate) mod resolve;
+pub(crate) mod sizes;
+mod typed;
+
+#[cfg(feature = "graph")]
+pub(crate) use argument::Item;
+pub use argument::{Argument, Bindable, Binding, Located, Unwritten};
+pub use launch::{Bound, Launch, Typed};
+#[cfg(feature = "files")]
+pub(crate) use mistake::range_of;
+pub use mistake::{BindError, Mistake, MistakeKind};
+pub(crate) use resolve::unavailable;
+pub use typed::{Holds, Supply};
