@@ -13,6 +13,6 @@ pub use crate::{
     numbers::{Element, ElementType, Plain},
     registry::Registration,
     sweep::{Case, Generated, Recipe},
-    tile::{Bindable, Binding, Bound, Launch, Supply, Typed},
+    tile::{Bindable, Binding, Bound, IntoArgument, Launch, Typed},
     vertex::{Draw, Instance, Instantiated, declaring::*},
 };

@@ -11,6 +11,7 @@ use crate::{
 
 /// What `#[vertex]` submits for each instantiation.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Registration(pub &'static Instance);
 
 inventory::collect!(Registration);
@@ -119,7 +120,7 @@ pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
 fn split(name: &str) -> (String, &str, Option<&str>) {
     let (path, rest) = name.split_once('<').unwrap_or((name, ">"));
     let path = path.trim().trim_matches(':');
-    // Brackets that are not closed hold an argument that nothing has.
+    // An unclosed bracket gives the argument `<`, which matches no instantiation.
     let arguments = rest.trim_end().strip_suffix('>').unwrap_or("<");
     (path.split_whitespace().collect(), last_part(path), Some(arguments).filter(|list| !list.trim().is_empty()))
 }
@@ -160,6 +161,7 @@ fn duplicate(a: &Instance, b: &Instance) -> LookupError {
     LookupError::Duplicate { name: a.name(), first: places[0], second: places[1] }
 }
 
+/// The error for a `name` that matches nothing. `family` is its last part, without arguments.
 fn miss(name: &str, family: &str) -> LookupError {
     let families = || registered().map(|instance| instance.descriptor().family);
     let instances = sorted_names(registered().filter(|instance| last_part(instance.descriptor().family) == family));

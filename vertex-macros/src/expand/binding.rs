@@ -33,8 +33,8 @@ pub fn expand(vertex: &Vertex<'_>) -> TokenStream {
         quote! {
             #conditions
             #[doc = #doc]
-            pub fn #ident(self, __value: impl #runtime::Supply<#ty, __Place>) -> Self {
-                Self(self.0.set_at(#position, #runtime::Supply::into_argument(__value)), self.1)
+            pub fn #ident(self, __value: impl #runtime::IntoArgument<#ty, __Place>) -> Self {
+                Self(self.0.set_at(#position, #runtime::IntoArgument::into_argument(__value)), self.1)
             }
         }
     });

@@ -64,14 +64,15 @@ numbers! {
     Half, half::f16 => |value| Value::Float(value.to_f32().into());
 }
 
-/// A thing of which a slice is an argument: an element, an `f64`, or a row.
-pub trait Item<P>: Sized {
+/// A type whose slices convert to an [`Argument`]: an element, an `f64` literal, or a row.
+pub trait SliceItem<P>: Sized {
+    /// The argument that `items` make together.
     fn collect(items: &[Self]) -> Argument<P>;
 }
 
 macro_rules! elements {
     ($($element:ty),*) => {$(
-        impl<P> Item<P> for $element {
+        impl<P> SliceItem<P> for $element {
             fn collect(items: &[Self]) -> Argument<P> {
                 Argument::Values(Values::new(items))
             }
@@ -82,7 +83,7 @@ macro_rules! elements {
 elements!(bool, u8, i8, u16, i16, u32, i32, u64, i64, Quarter, Half, half::f16, f32);
 
 // A tile has no `f64`, so these are literals whose type the field decides.
-impl<P> Item<P> for f64 {
+impl<P> SliceItem<P> for f64 {
     fn collect(items: &[Self]) -> Argument<P> {
         Argument::Numbers(items.iter().copied().map(Value::Float).collect())
     }
@@ -90,13 +91,13 @@ impl<P> Item<P> for f64 {
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty;)*) => {$(
-        impl<P, T: Item<P>, $($generics)*> From<$sequence> for Argument<P> {
+        impl<P, T: SliceItem<P>, $($generics)*> From<$sequence> for Argument<P> {
             fn from(items: $sequence) -> Self {
                 T::collect(&items[..])
             }
         }
 
-        impl<P, T: Item<P>, $($generics)*> Item<P> for $sequence {
+        impl<P, T: SliceItem<P>, $($generics)*> SliceItem<P> for $sequence {
             fn collect(rows: &[Self]) -> Argument<P> {
                 Argument::Rows(rows.iter().map(|row| T::collect(&row[..])).collect())
             }
@@ -136,14 +137,14 @@ impl<T> From<Buffer<T>> for Argument {
     }
 }
 
-impl<T: Element> Item<Extent> for Buffer<T> {
+impl<T: Element> SliceItem<Extent> for Buffer<T> {
     fn collect(rows: &[Self]) -> Argument {
         Argument::Rows(rows.iter().map(|&row| row.into()).collect())
     }
 }
 
 impl<P> Argument<P> {
-    /// Elements of a type that is only known to be one, as in a generic function.
+    /// Elements from the host. Generic code needs this, since `From` is implemented for each element type by name.
     pub fn values<T: HostElement>(values: &[T]) -> Self {
         Self::Values(Values::new(values))
     }
@@ -196,10 +197,10 @@ impl<P> Binding<P> {
 
 /// A [`Binding`], or the typed one that a vertex's `binding()` starts.
 pub trait Bindable<P> {
-    /// What a tile makes of it.
+    /// What [`Tile::bind`](crate::tile::Tile::bind) returns for it.
     type Launch: From<Launch>;
 
-    /// Forgets its type.
+    /// The same binding, without the vertex's type.
     fn into_binding(self) -> Binding<P>;
 }
 

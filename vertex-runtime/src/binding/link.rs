@@ -91,6 +91,7 @@ pub(crate) fn link<'a>(
     Launch::new(instance, Plan::new(descriptor, instance.kind(), target, slots), state, cycles)
 }
 
+/// Writes pointers into vertex state and tables of rows as the hardware encodes them, and reads them back.
 struct Codec<'a> {
     memory: &'a mut Memory,
     target: Target,

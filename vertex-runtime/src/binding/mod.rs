@@ -14,11 +14,11 @@ pub(crate) mod sizes;
 mod typed;
 
 #[cfg(feature = "graph")]
-pub(crate) use argument::Item;
+pub(crate) use argument::SliceItem;
 pub use argument::{Argument, Bindable, Binding, Located, Unwritten};
 pub use launch::{Bound, Launch, Typed};
 #[cfg(feature = "files")]
 pub(crate) use mistake::range_of;
 pub use mistake::{BindError, Mistake, MistakeKind};
 pub(crate) use resolve::unavailable;
-pub use typed::{Holds, Supply};
+pub use typed::{Holds, IntoArgument};

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use super::{Mistake, MistakeKind, link::Addresses, resolve::Source};
+use super::{Mistake, MistakeKind, link::Addresses, resolve::Operand};
 use crate::{
     descriptor::{Descriptor, FieldDescriptor, Separation},
     memory::{Allocator, CACHE_LINE, Extent, Request},
@@ -14,11 +14,11 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Packing {
     /// On the host's cache lines, where it runs fastest.
-    Roomy,
+    CacheAligned,
     /// With no more than the declared alignment.
     Tight,
     /// With the declared alignment and never twice that, to show what a body assumes.
-    Awkward,
+    LeastAligned,
 }
 
 impl Packing {
@@ -26,11 +26,11 @@ impl Packing {
     pub fn allocate(self, allocator: &mut Allocator, request: Request<'_>, from: u32) -> Option<Range<u32>> {
         let Request { bytes, align, .. } = request;
         let request = match self {
-            Self::Roomy => {
+            Self::CacheAligned => {
                 Request { bytes: bytes.next_multiple_of(CACHE_LINE), align: align.max(CACHE_LINE), ..request }
             }
             Self::Tight => request,
-            Self::Awkward => Request { align: 2 * align, phase: align, ..request },
+            Self::LeastAligned => Request { align: 2 * align, phase: align, ..request },
         };
         // Starting where the last one ended keeps a field of many rows from rescanning the gaps between them.
         let onward = Request { within: from.max(request.within.start)..request.within.end, ..request.clone() };
@@ -72,12 +72,12 @@ pub(crate) fn room(
 /// It gives the addresses and the ranges that it took, or the reason and takes nothing.
 pub(crate) fn place(
     descriptor: &'static Descriptor,
-    sources: &[Vec<Source<Extent>>],
+    operands: &[Vec<Operand<Extent>>],
     target: Target,
     allocator: &mut Allocator,
     packing: Packing,
 ) -> Result<(Addresses, Vec<Range<u32>>), Mistake> {
-    let mut placer = Placer { descriptor, sources, target, allocator, packing, taken: Vec::new(), next: 0 };
+    let mut placer = Placer { descriptor, operands, target, allocator, packing, taken: Vec::new(), next: 0 };
     let fits = placer.total_bytes() <= target.tile_bytes();
     for packing in [packing, Packing::Tight].into_iter().filter(|_| fits) {
         placer.packing = packing;
@@ -91,7 +91,7 @@ pub(crate) fn place(
 
 struct Placer<'a> {
     descriptor: &'static Descriptor,
-    sources: &'a [Vec<Source<Extent>>],
+    operands: &'a [Vec<Operand<Extent>>],
     target: Target,
     allocator: &'a mut Allocator,
     packing: Packing,
@@ -101,19 +101,19 @@ struct Placer<'a> {
 }
 
 /// The bytes of each piece of `field` that needs a place.
-fn new_pieces(field: &FieldDescriptor, sources: &[Source<Extent>]) -> impl Iterator<Item = usize> {
-    let new = sources.iter().filter(|source| !field.form.is_inline() && !matches!(source, Source::Located(_)));
-    new.map(|source| source.len().saturating_mul(field.element.bytes()))
+fn new_pieces(field: &FieldDescriptor, operands: &[Operand<Extent>]) -> impl Iterator<Item = usize> {
+    let new = operands.iter().filter(|operand| !field.form.is_inline() && !matches!(operand, Operand::Located(_)));
+    new.map(|operand| operand.len().saturating_mul(field.element.bytes()))
 }
 
 impl Placer<'_> {
     /// The bytes that each field needs for its table of rows and its new pieces.
     fn field_bytes(&self) -> Vec<usize> {
-        let bytes = |(field, sources): (&'static FieldDescriptor, &Vec<Source<Extent>>)| {
-            let table = sources.len() * field.table_entry_bytes(self.target);
-            new_pieces(field, sources).fold(table, usize::saturating_add)
+        let bytes = |(field, operands): (&'static FieldDescriptor, &Vec<Operand<Extent>>)| {
+            let table = operands.len() * field.table_entry_bytes(self.target);
+            new_pieces(field, operands).fold(table, usize::saturating_add)
         };
-        self.descriptor.fields.iter().zip(self.sources).map(bytes).collect()
+        self.descriptor.fields.iter().zip(self.operands).map(bytes).collect()
     }
 
     fn total_bytes(&self) -> usize {
@@ -123,12 +123,12 @@ impl Placer<'_> {
     fn place_all(&mut self) -> Option<Addresses> {
         let fields = self.descriptor.fields;
         let located =
-            |source: &Source<Extent>| if let Source::Located(extent) = source { extent.addresses() } else { 0..0 };
+            |operand: &Operand<Extent>| if let Operand::Located(extent) = operand { extent.addresses() } else { 0..0 };
         let mut pieces: Vec<Vec<Range<u32>>> =
-            self.sources.iter().map(|rows| rows.iter().map(located).collect()).collect();
+            self.operands.iter().map(|rows| rows.iter().map(located).collect()).collect();
         let mut order: Vec<usize> = (0..fields.len()).filter(|&field| !fields[field].form.is_inline()).collect();
         order.sort_by_key(|&field| (!fields[field].data().interleaved, Reverse(fields[field].data().align)));
-        let interleaved = fields.iter().zip(self.sources).filter(|(field, _)| field.data().interleaved);
+        let interleaved = fields.iter().zip(self.operands).filter(|(field, _)| field.data().interleaved);
         let interleaved_bytes: usize = interleaved
             .flat_map(|(field, rows)| new_pieces(field, rows).map(|bytes| bytes.next_multiple_of(field.data().align)))
             .sum();
@@ -137,9 +137,9 @@ impl Placer<'_> {
             // Packed tightly, interleaved data goes at the top, and leaves the rest of memory in one piece.
             let at_top = self.packing == Packing::Tight && fields[position].data().interleaved;
             self.next = if at_top { within.end.saturating_sub(interleaved_bytes as u32) } else { 0 };
-            for (source, piece) in self.sources[position].iter().zip(&mut pieces[position]) {
-                if !matches!(source, Source::Located(_)) {
-                    let bytes = (source.len() * fields[position].element.bytes()) as u32;
+            for (operand, piece) in self.operands[position].iter().zip(&mut pieces[position]) {
+                if !matches!(operand, Operand::Located(_)) {
+                    let bytes = (operand.len() * fields[position].element.bytes()) as u32;
                     let address = self.take(bytes, fields[position].data().align, within.clone(), &avoid)?;
                     *piece = address..address + bytes;
                 }
@@ -160,7 +160,7 @@ impl Placer<'_> {
     /// What the field must keep out of, for its constraints, and the addresses that it must keep within.
     fn allowed(&self, position: usize, pieces: &[Vec<Range<u32>>]) -> (Vec<Range<u32>>, Range<u32>) {
         let field = &self.descriptor.fields[position];
-        let bytes = self.sources[position].iter().map(Source::len).sum::<usize>() * field.element.bytes();
+        let bytes = self.operands[position].iter().map(Operand::len).sum::<usize>() * field.element.bytes();
         let constraints = self.descriptor.constraints().filter(|constraint| constraint.fields.contains(&position));
         let rivals = constraints.map(|constraint| {
             let other = constraint.fields[usize::from(constraint.fields[0] == position)];
@@ -185,7 +185,7 @@ impl Placer<'_> {
         let largest = self.field_bytes().into_iter().enumerate().max_by_key(|&(_, bytes)| bytes);
         let largest = largest.filter(|&(_, bytes)| bytes > 0);
         let share = largest.map_or(String::new(), |(position, bytes)| {
-            let (field, rows) = (&self.descriptor.fields[position], self.sources[position].len());
+            let (field, rows) = (&self.descriptor.fields[position], self.operands[position].len());
             let table = format!(" and its table of {}", counted(rows, "row"));
             format!(", {bytes} of them in `{}`{}", field.name, if field.form.is_nested() { &table } else { "" })
         });

@@ -9,16 +9,16 @@ use crate::{
     vertex::Instance,
 };
 
-/// Where the contents of one edge or row come from.
+/// The contents of one field or row: an [`Argument`] that has been converted to the field's type.
 #[derive(Clone, Debug)]
-pub(crate) enum Source<P> {
+pub(crate) enum Operand<P> {
     Values(Values),
     Located(P),
     Unwritten(usize),
 }
 
-impl<P: Located> Source<P> {
-    /// What the host gives, which for state is everything.
+impl<P: Located> Operand<P> {
+    /// The bytes that the host gave, if any. State is always given this way.
     pub fn bytes(&self) -> &[u8] {
         if let Self::Values(values) = self { values.bytes() } else { &[] }
     }
@@ -35,8 +35,8 @@ impl<P: Located> Source<P> {
 /// A binding whose types and sizes are known.
 pub(crate) struct Resolved<P> {
     pub instance: &'static Instance,
-    /// For each field, its one source or those of its rows. A field with a mistake may have none.
-    pub sources: Vec<Vec<Source<P>>>,
+    /// For each field, its one operand or those of its rows. A field with a mistake may have none.
+    pub operands: Vec<Vec<Operand<P>>>,
     pub cycles: Option<u64>,
     pub mistakes: Vec<Mistake>,
 }
@@ -47,20 +47,20 @@ pub(crate) fn resolve<P: Located>(binding: Binding<P>, target: Target) -> Resolv
     let count = descriptor.fields.len();
     let mut sizes = Sizes::new(descriptor, target);
     let mut mistakes: Vec<_> = binding.unknown.iter().map(|name| unknown_field(descriptor, name)).collect();
-    let mut sources = Vec::with_capacity(count);
+    let mut operands = Vec::with_capacity(count);
     let mut absent = Vec::new();
     for (position, (field, argument)) in descriptor.fields.iter().zip(binding.arguments).enumerate() {
         mistakes.extend(unavailable(field, target));
-        let given = argument.map(|argument| sources_of(field, argument));
+        let given = argument.map(|argument| operands_of(field, argument));
         match &given {
             Some(Ok(given)) => sizes.learn(position, shape_of(field, given)),
             Some(Err(mistake)) => mistakes.push(mistake.clone()),
             None => absent.push(position),
         }
-        sources.push(given.and_then(Result::ok).unwrap_or_default());
+        operands.push(given.and_then(Result::ok).unwrap_or_default());
     }
 
-    // A length may name a later field whose own length is declared, so go round until nothing is learnt.
+    // A length may name a later field whose own length is declared, so repeat until a pass sizes no more fields.
     let mut unsized_count = 0;
     while absent.len() != unsized_count {
         unsized_count = absent.len();
@@ -70,8 +70,8 @@ pub(crate) fn resolve<P: Located>(binding: Binding<P>, target: Target) -> Resolv
             let Some(made) = made else { return true };
             match made {
                 Ok(lens) => {
-                    sources[position] = lens.into_iter().map(Source::Unwritten).collect();
-                    sizes.learn(position, shape_of(field, &sources[position]));
+                    operands[position] = lens.into_iter().map(Operand::Unwritten).collect();
+                    sizes.learn(position, shape_of(field, &operands[position]));
                 }
                 Err(mistake) => mistakes.push(mistake),
             }
@@ -84,7 +84,7 @@ pub(crate) fn resolve<P: Located>(binding: Binding<P>, target: Target) -> Resolv
     }
     mistakes.extend(descriptor.requirements.iter().filter_map(|requirement| sizes.check_requirement(requirement)));
     let cycles = descriptor.cycles.filter(|_| mistakes.is_empty()).and_then(|cycles| sizes.evaluate(&cycles, 0)?.ok());
-    Resolved { instance: binding.instance, sources, cycles: cycles.map(|cycles| cycles as u64), mistakes }
+    Resolved { instance: binding.instance, operands, cycles: cycles.map(|cycles| cycles as u64), mistakes }
 }
 
 fn unknown_field(descriptor: &Descriptor, name: &str) -> Mistake {
@@ -111,7 +111,8 @@ pub(crate) fn unavailable(field: &FieldDescriptor, target: Target) -> Option<Mis
     Some(Mistake::new(Kind::Target, field.name, format!("target {target}"), needed))
 }
 
-/// A field whose length is declared is not itself missing when that length waits on another field's mistake.
+/// The mistake of not giving `field`. An Output or InOut with a declared length has none of its own: it is unsized
+/// only because of a mistake in a field that the length names.
 fn missing(field: &FieldDescriptor) -> Option<Mistake> {
     let has_len = field.form.fixed_len().is_some() || field.data().len.is_some();
     let is_sized = has_len && (!field.form.is_nested() || field.outer.len.is_some());
@@ -128,10 +129,11 @@ fn missing(field: &FieldDescriptor) -> Option<Mistake> {
     Some(Mistake::new(Kind::Missing, field.name, "nothing", needed))
 }
 
-pub(crate) fn sources_of<P: Located>(
+/// Converts `argument` to one operand, or to one for each row of a field that has rows.
+pub(crate) fn operands_of<P: Located>(
     field: &'static FieldDescriptor,
     argument: Argument<P>,
-) -> Result<Vec<Source<P>>, Mistake> {
+) -> Result<Vec<Operand<P>>, Mistake> {
     let rows = match (argument, field.form) {
         (Argument::Refused(mistake), _) => return Err(*mistake),
         (Argument::Rows(rows), Form::Rows | Form::ScalarRows) => rows,
@@ -144,16 +146,16 @@ pub(crate) fn sources_of<P: Located>(
         (_, Form::Rows | Form::ScalarRows) => {
             return Err(Mistake::new(Kind::Nesting, field.name, "one vector", "rows"));
         }
-        (flat, _) => return Ok(vec![source_of(FieldRow(field, 0), flat)?]),
+        (flat, _) => return Ok(vec![operand_of(FieldRow(field, 0), flat)?]),
     };
-    rows.into_iter().enumerate().map(|(row, argument)| source_of(FieldRow(field, row), argument)).collect()
+    rows.into_iter().enumerate().map(|(row, argument)| operand_of(FieldRow(field, row), argument)).collect()
 }
 
-fn source_of<P: Located>(row: FieldRow, argument: Argument<P>) -> Result<Source<P>, Mistake> {
+fn operand_of<P: Located>(row: FieldRow, argument: Argument<P>) -> Result<Operand<P>, Mistake> {
     let FieldRow(field, _) = row;
-    let typed = |element: ElementType, source| {
+    let typed = |element: ElementType, operand| {
         if element == field.element {
-            Ok(source)
+            Ok(operand)
         } else {
             Err(Mistake::new(Kind::ElementType, row, element, field.element))
         }
@@ -169,15 +171,15 @@ fn source_of<P: Located>(row: FieldRow, argument: Argument<P>) -> Result<Source<
         Argument::Values(values) if field.form == Form::Value && values.element() != field.element => {
             converted(row, values.iter())
         }
-        Argument::Values(values) => typed(values.element(), Source::Values(values)),
-        Argument::Located(located) => typed(located.element_and_len().0, Source::Located(located)),
-        Argument::Unwritten(len) => Ok(Source::Unwritten(len)),
+        Argument::Values(values) => typed(values.element(), Operand::Values(values)),
+        Argument::Located(located) => typed(located.element_and_len().0, Operand::Located(located)),
+        Argument::Unwritten(len) => Ok(Operand::Unwritten(len)),
     }
 }
 
-fn converted<P>(row: FieldRow, numbers: impl IntoIterator<Item = Value>) -> Result<Source<P>, Mistake> {
+fn converted<P>(row: FieldRow, numbers: impl IntoIterator<Item = Value>) -> Result<Operand<P>, Mistake> {
     let element = row.0.element;
-    Values::convert(numbers, element, Precision::Rounded).map(Source::Values).map_err(|(at, value)| {
+    Values::convert(numbers, element, Precision::Rounded).map(Operand::Values).map_err(|(at, value)| {
         let given =
             if row.0.form.fixed_len() == Some(1) { value.to_string() } else { format!("{value} at element {at}") };
         Mistake::new(Kind::Range, row, given, range_of(element))
@@ -185,12 +187,12 @@ fn converted<P>(row: FieldRow, numbers: impl IntoIterator<Item = Value>) -> Resu
 }
 
 /// What a contract can know of a field that has these operands.
-pub(crate) fn shape_of<P: Located>(field: &FieldDescriptor, sources: &[Source<P>]) -> Shape {
-    match sources {
-        _ if field.form.is_nested() => Shape::nested(sources.iter().map(Source::len)),
-        [Source::Values(values)] if field.form == Form::Value => {
+pub(crate) fn shape_of<P: Located>(field: &FieldDescriptor, operands: &[Operand<P>]) -> Shape {
+    match operands {
+        _ if field.form.is_nested() => Shape::nested(operands.iter().map(Operand::len)),
+        [Operand::Values(values)] if field.form == Form::Value => {
             Shape { value: values.iter().next().unwrap_or(Value::Integer(0)), ..Shape::flat(values.len()) }
         }
-        _ => Shape::flat(sources[0].len()),
+        _ => Shape::flat(operands[0].len()),
     }
 }

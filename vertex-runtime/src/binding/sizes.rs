@@ -15,6 +15,7 @@ pub(crate) struct Sizes {
     descriptor: &'static Descriptor,
     target: Target,
     shapes: Vec<Shape>,
+    /// One bit for each field whose shape is known.
     known: u64,
 }
 
@@ -24,12 +25,14 @@ impl Sizes {
         Self { descriptor, target, shapes: vec![Shape::flat(0); descriptor.fields.len()], known: 0 }
     }
 
+    /// Records the shape of the field at `position`.
     pub fn learn(&mut self, position: usize, shape: Shape) {
         self.shapes[position] = shape;
         self.known |= 1 << position;
     }
 
-    /// `None` if it names a field that is not known. The error is the message of its panic.
+    /// Evaluates `formula`, or gives `None` if it names a field whose shape is not known. If the formula panics, the
+    /// error is the message.
     pub fn evaluate<T>(&self, formula: &Formula<T>, row: usize) -> Option<Result<T, String>> {
         formula.reads.iter().all(|field| self.known >> field & 1 == 1).then(|| {
             unwind::quietly(|| (formula.evaluate)(&self.shapes, row)).map_err(|payload| unwind::explain(&*payload).0)
@@ -76,6 +79,7 @@ impl Sizes {
         }
     }
 
+    /// Checks the lengths of a field against its contracts, and against what its layout can encode.
     pub(super) fn check_field(&self, position: usize, mistakes: &mut Vec<Mistake>) {
         if self.known >> position & 1 == 0 {
             return;

@@ -16,8 +16,8 @@ use crate::{
     note = "a vector takes a slice, array, `Vec`, buffer or tensor of its own element type, and rows take one each",
     note = "state, or an edge of one value, takes a value of its own type"
 )]
-pub trait Supply<F, P> {
-    /// Forgets its type.
+pub trait IntoArgument<F, P> {
+    /// Converts it to the form that a binding by name takes.
     fn into_argument(self) -> Argument<P>;
 }
 
@@ -36,12 +36,12 @@ impl Holds<Half> for f16 {}
     label = "the wrong element type",
     note = "convert the elements first, as with `Half::from_f32`; float literals need no conversion"
 )]
-pub trait Gives<T>: Copy {
+pub trait AcceptedAs<T>: Copy {
     fn argument<P>(items: &[Self]) -> Argument<P>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Element, H: Holds<T>> Gives<T> for H {
+impl<T: Element, H: Holds<T>> AcceptedAs<T> for H {
     fn argument<P>(items: &[Self]) -> Argument<P> {
         values(items)
     }
@@ -49,13 +49,14 @@ impl<T: Element, H: Holds<T>> Gives<T> for H {
 
 // A tile has no `f64`, so these are literals. They round, or are refused, as in a binding by name.
 #[diagnostic::do_not_recommend]
-impl Gives<Half> for f64 {
+impl AcceptedAs<Half> for f64 {
     fn argument<P>(items: &[Self]) -> Argument<P> {
         items.into()
     }
 }
 
-/// Nothing implements this. It is how one value for a vector gets an error that says what to write.
+/// Nothing implements this trait. Giving a single value for a vector requires it, so that the compiler prints this
+/// message in place of a list of impls.
 #[diagnostic::on_unimplemented(
     message = "this field is a vector, `{Self}`, but is given one value",
     label = "put it in an array: `[value]`, or `[value; len]`"
@@ -68,10 +69,10 @@ fn values<T: Element, P>(items: &[impl Holds<T>]) -> Argument<P> {
     Argument::Values(Values::encode::<T>(items))
 }
 
-macro_rules! supplies {
+macro_rules! into_arguments {
     (#$attribute:tt $([$($generics:tt)*] $given:ty => $field:ty, $place:ty, |$value:ident| $argument:expr;)*) => {$(
         #$attribute
-        impl<$($generics)*> Supply<$field, $place> for $given {
+        impl<$($generics)*> IntoArgument<$field, $place> for $given {
             fn into_argument(self) -> Argument<$place> {
                 let $value = self;
                 $argument
@@ -80,7 +81,7 @@ macro_rules! supplies {
     )*};
 }
 
-supplies! {
+into_arguments! {
     #[diagnostic::do_not_recommend]
     [P] usize => usize, P, |count| count.into();
     [P, T: Element] T => T, P, |value| values::<T, P>(&[value]);
@@ -89,14 +90,14 @@ supplies! {
     [P, D] f16 => Edge<Half, D>, P, |value| values::<Half, P>(&[value]);
     [P] f64 => Half, P, |literal| literal.into();
     [P, D] f64 => Edge<Half, D>, P, |literal| literal.into();
-    [P, T: Element, H: Gives<T>, const N: usize] [H; N] => [T; N], P, |items| H::argument(&items);
+    [P, T: Element, H: AcceptedAs<T>, const N: usize] [H; N] => [T; N], P, |items| H::argument(&items);
     [P, D, T: Element] Unwritten => Edge<[T], D>, P, |unwritten| unwritten.into();
     [D, T: Element] Buffer<T> => Edge<T, D>, Extent, |buffer| buffer.into();
     [D, T: Element] Buffer<T> => Edge<[T], D>, Extent, |buffer| buffer.into();
 }
 
 #[doc(hidden)]
-impl<P, D, T: Element> Supply<Edge<[T], D>, P> for T
+impl<P, D, T: Element> IntoArgument<Edge<[T], D>, P> for T
 where
     [T]: OneValue,
 {
@@ -107,11 +108,11 @@ where
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $sequence:ty, |$rows:ident| $owned:expr $(, $clone:ident)?;)*) => {$(
-        supplies! {
+        into_arguments! {
             /// Its elements are checked one by one, so that an error names their type.
-            [P, D, T: Element, H: Gives<T>, $($generics)*] $sequence => Edge<[T], D>, P,
+            [P, D, T: Element, H: AcceptedAs<T>, $($generics)*] $sequence => Edge<[T], D>, P,
                 |items| H::argument(&items[..]);
-            [P, E, H: Supply<E, P> $(+ $clone)?, $($generics)*] $sequence => Rows<E>, P,
+            [P, E, H: IntoArgument<E, P> $(+ $clone)?, $($generics)*] $sequence => Rows<E>, P,
                 |$rows| Argument::Rows($owned.map(H::into_argument).collect());
         }
     )*};

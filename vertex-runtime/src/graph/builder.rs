@@ -11,7 +11,7 @@ use super::{
     interval::Interval,
     problem::Problems,
     variable::{Mapping, Variable},
-    vertices::Vertices,
+    vertices::VertexSet,
     view::len_of,
 };
 use crate::{
@@ -35,7 +35,7 @@ pub struct Graph {
     pub(super) id: u64,
     pub(super) target: Target,
     pub(super) variables: Vec<Variable>,
-    pub(super) sets: Vec<Vertices>,
+    pub(super) sets: Vec<VertexSet>,
     pub(super) problems: Problems,
 }
 
@@ -139,7 +139,7 @@ impl Graph {
 
     /// Adds an empty compute set. The name is for messages and profiles.
     pub fn compute_set(&mut self, name: impl Into<String>) -> ComputeSet {
-        self.sets.push(Vertices::named(name.into()));
+        self.sets.push(VertexSet::named(name.into()));
         ComputeSet { graph: self.id, index: self.sets.len() - 1 }
     }
 

@@ -1,4 +1,4 @@
-//! Consecutive elements of a variable: what every view comes down to.
+//! Intervals: consecutive elements of one variable. Every view is a list of them.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ impl Interval {
         (self.variable == other.variable && common.start < common.end).then_some(common)
     }
 
-    /// Adds it to the sequence that starts at `intervals[first]`, as part of the last if it continues that.
+    /// Appends it to the list `intervals[first..]`, or extends the last of that list if this continues it.
     pub fn append_to(self, intervals: &mut Vec<Self>, first: usize) {
         match intervals[first..].last_mut() {
             Some(last) if (last.variable, last.end) == (self.variable, self.start) => last.end = self.end,
@@ -36,9 +36,9 @@ impl Interval {
 
 /// A sequence of intervals in which an element can be found by its position.
 #[derive(Debug)]
-pub(super) struct Listing(Vec<(usize, Interval)>);
+pub(super) struct IntervalList(Vec<(usize, Interval)>);
 
-impl Listing {
+impl IntervalList {
     pub fn new(intervals: Vec<Interval>) -> Self {
         let mut end = 0;
         let with_start = |interval: Interval| {
@@ -87,7 +87,7 @@ impl IntervalSet {
     }
 }
 
-/// Passes each stretch that is written twice to `visit`, with its two writers in the order of their starts.
+/// Passes each interval that is written twice to `visit`, with its two writers in the order of their starts.
 pub(super) fn for_each_overlap<W: Copy + Ord>(mut writes: Vec<(Interval, W)>, mut visit: impl FnMut(Interval, [W; 2])) {
     writes.sort_unstable();
     let Some((&(mut furthest), rest)) = writes.split_first() else { return };

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     AnyTensor, ComputeSet, StepKind, Tensor,
-    run::{Chip, Stretch},
+    run::{Chip, TileRange},
 };
 use crate::numbers::Element;
 
@@ -15,7 +15,7 @@ use crate::numbers::Element;
 pub(super) const MAX_DEPTH: usize = 200;
 
 /// Moves a tensor's data between the chip and the user's closure.
-pub(super) type HostLink = Arc<Mutex<dyn FnMut(&mut Chip, &[Stretch]) + Send>>;
+pub(super) type HostCallback = Arc<Mutex<dyn FnMut(&mut Chip, &[TileRange]) + Send>>;
 
 /// A step, or steps with their control flow. A clone is cheap, and is the same steps in a profile.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub(super) enum Node {
     Repeat(u64, Program),
     While { condition: Program, predicate: AnyTensor, body: Program },
     If { predicate: AnyTensor, then: Program, otherwise: Program },
-    Host(StepKind, AnyTensor, HostLink),
+    Host(StepKind, AnyTensor, HostCallback),
     TooDeep,
 }
 
@@ -84,9 +84,9 @@ impl Program {
     /// Passes the contents of `tensor` to `receive`, each time that this step runs.
     pub fn host_read<T: Element>(tensor: &Tensor<T>, mut receive: impl FnMut(&[T]) + Send + 'static) -> Self {
         let mut values = Vec::new();
-        Self::host(StepKind::HostRead, tensor, move |chip, stretches| {
+        Self::host(StepKind::HostRead, tensor, move |chip, ranges| {
             values.clear();
-            chip.read(stretches, &mut values);
+            chip.read(ranges, &mut values);
             receive(&values);
         })
     }
@@ -94,14 +94,14 @@ impl Program {
     /// Has `fill` give the contents of `tensor`, each time that this step runs. It sees what it gave last, or zeros.
     pub fn host_write<T: Element>(tensor: &Tensor<T>, mut fill: impl FnMut(&mut [T]) + Send + 'static) -> Self {
         let (mut values, len) = (Vec::new(), tensor.len());
-        Self::host(StepKind::HostWrite, tensor, move |chip, stretches| {
+        Self::host(StepKind::HostWrite, tensor, move |chip, ranges| {
             values.resize(len, T::default());
             fill(&mut values);
-            chip.write::<T>(stretches, &values);
+            chip.write::<T>(ranges, &values);
         })
     }
 
-    fn host<T>(kind: StepKind, tensor: &Tensor<T>, link: impl FnMut(&mut Chip, &[Stretch]) + Send + 'static) -> Self {
+    fn host<T>(kind: StepKind, tensor: &Tensor<T>, link: impl FnMut(&mut Chip, &[TileRange]) + Send + 'static) -> Self {
         Self::new(Node::Host(kind, tensor.0.clone(), Arc::new(Mutex::new(link))))
     }
 }

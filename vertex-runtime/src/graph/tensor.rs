@@ -4,7 +4,7 @@ use std::{marker::PhantomData, ops::Range};
 
 use super::AnyTensor;
 use crate::{
-    binding::{Argument, Item, Supply},
+    binding::{Argument, IntoArgument, SliceItem},
     field::Edge,
     numbers::Element,
 };
@@ -122,21 +122,21 @@ macro_rules! arguments {
             }
         }
 
-        impl<T: Element> Item<AnyTensor> for $given {
+        impl<T: Element> SliceItem<AnyTensor> for $given {
             fn collect(rows: &[Self]) -> Argument<AnyTensor> {
                 Argument::Rows(rows.iter().map(|row| Argument::Located(row.0.clone())).collect())
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<T: Element, D> Supply<Edge<T, D>, AnyTensor> for $given {
+        impl<T: Element, D> IntoArgument<Edge<T, D>, AnyTensor> for $given {
             fn into_argument(self) -> Argument<AnyTensor> {
                 self.into()
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<T: Element, D> Supply<Edge<[T], D>, AnyTensor> for $given {
+        impl<T: Element, D> IntoArgument<Edge<[T], D>, AnyTensor> for $given {
             fn into_argument(self) -> Argument<AnyTensor> {
                 self.into()
             }

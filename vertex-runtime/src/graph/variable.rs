@@ -32,7 +32,7 @@ pub(super) fn describe(variables: &[Variable], interval: Interval) -> String {
     }
 }
 
-/// The end and the tile of each mapped stretch, by its start.
+/// The end and the tile of each mapped range of elements, by its start.
 #[derive(Debug, Default)]
 pub(super) struct Mapping(BTreeMap<u32, (u32, u32)>);
 
@@ -49,7 +49,7 @@ impl Mapping {
         self.0.insert(elements.start, (elements.end, tile));
     }
 
-    /// Passes all of `elements` to `visit`, in order and in stretches, each with its tile if it has one.
+    /// Passes all of `elements` to `visit`, in order and in ranges, each with its tile if it has one.
     pub fn visit(&self, elements: Range<u32>, mut visit: impl FnMut(Range<u32>, Option<u32>)) {
         let first = self.0.range(..=elements.start).next_back().map_or(0, |(&start, _)| start);
         let mut done = elements.start;

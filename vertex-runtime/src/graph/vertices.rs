@@ -6,7 +6,7 @@ use super::{AnyTensor, ProblemKind, interval::Interval, problem::Problems};
 use crate::{
     binding::{
         Argument, Binding, Mistake, MistakeKind,
-        resolve::{Resolved, Source, resolve},
+        resolve::{Operand, Resolved, resolve},
     },
     descriptor::{FieldDescriptor, FieldRow, Role},
     target::Target,
@@ -34,9 +34,10 @@ impl Vertex {
     }
 }
 
-/// What one field, or one row, is given. State counts as an edge here.
+/// What one field, or one row, of a vertex is connected to. State is listed among the edges too, so that every field
+/// has an entry.
 #[derive(Debug)]
-pub(super) struct Edge {
+pub(super) struct Connection {
     pub vertex: u32,
     pub field: u8,
     pub bytes: u32,
@@ -45,11 +46,11 @@ pub(super) struct Edge {
 
 #[derive(Debug)]
 pub(super) enum Contents {
-    /// These of the set's intervals.
+    /// Elements of variables, as positions in the set's list of intervals.
     Tensor(Range<u32>),
-    /// The set's host bytes from this one on.
+    /// Values from the host, which start at this offset in the set's `host_bytes`.
     Values(usize),
-    /// Nothing, at the start of each execution.
+    /// Scratch, which starts each execution unwritten.
     Scratch,
 }
 
@@ -61,31 +62,32 @@ enum Refusal {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Vertices {
+pub(super) struct VertexSet {
     pub name: String,
     pub list: Vec<Vertex>,
-    pub edges: Vec<Edge>,
+    pub edges: Vec<Connection>,
     pub shared: Vec<Interval>,
     intervals: Vec<Interval>,
     host_bytes: Vec<u8>,
+    /// How many vertices have been added, counting those that were refused.
     offered: u32,
 }
 
-impl Vertices {
+impl VertexSet {
     pub fn named(name: String) -> Self {
         Self { name, ..Self::default() }
     }
 
-    pub fn vertex_of(&self, edge: &Edge) -> &Vertex {
+    pub fn vertex_of(&self, edge: &Connection) -> &Vertex {
         &self.list[edge.vertex as usize]
     }
 
-    pub fn field_of(&self, edge: &Edge) -> &'static FieldDescriptor {
+    pub fn field_of(&self, edge: &Connection) -> &'static FieldDescriptor {
         &self.vertex_of(edge).instance.descriptor().fields[usize::from(edge.field)]
     }
 
     /// The elements that `edge` is connected to, if any.
-    pub fn intervals_of(&self, edge: &Edge) -> &[Interval] {
+    pub fn intervals_of(&self, edge: &Connection) -> &[Interval] {
         match &edge.contents {
             Contents::Tensor(range) => &self.intervals[range.start as usize..range.end as usize],
             _ => &[],
@@ -93,7 +95,7 @@ impl Vertices {
     }
 
     /// The bytes that the host gave for `edge`, if any.
-    pub fn values_of(&self, edge: &Edge) -> &[u8] {
+    pub fn values_of(&self, edge: &Connection) -> &[u8] {
         match edge.contents {
             Contents::Values(start) => &self.host_bytes[start..][..edge.bytes as usize],
             _ => &[],
@@ -101,12 +103,12 @@ impl Vertices {
     }
 
     /// `edge` as a message names it.
-    pub fn describe(&self, edge: &Edge) -> String {
+    pub fn describe(&self, edge: &Connection) -> String {
         format!("`{}` of {}", self.field_of(edge).name, self.vertex_of(edge).describe())
     }
 
     /// What all the edges like `edge` have in common, so that their problems count as one.
-    pub fn subject(&self, edge: &Edge) -> String {
+    pub fn subject(&self, edge: &Connection) -> String {
         format!("{} {} {}", self.name, self.vertex_of(edge).instance.descriptor().family, edge.field)
     }
 
@@ -151,30 +153,30 @@ impl Vertices {
         if !unusable.is_empty() {
             return Err(Refusal::Tensors(unusable));
         }
-        let Resolved { sources, cycles, mut mistakes, .. } = resolve_connected(binding, target);
-        mistakes.extend(fields.iter().zip(&sources).filter_map(|(field, rows)| oversized(field, rows, target)));
+        let Resolved { operands, cycles, mut mistakes, .. } = resolve_connected(binding, target);
+        mistakes.extend(fields.iter().zip(&operands).filter_map(|(field, rows)| oversized(field, rows, target)));
         if !mistakes.is_empty() {
             return Err(Refusal::Binding(mistakes));
         }
-        for (position, (field, rows)) in fields.iter().zip(sources).enumerate() {
-            for source in rows {
-                let bytes = (source.len() * field.element.bytes()) as u32;
-                let contents = self.store(source).map_err(|why| Refusal::Tensors(vec![(field.name, why)]))?;
-                self.edges.push(Edge { vertex: self.list.len() as u32, field: position as u8, bytes, contents });
+        for (position, (field, rows)) in fields.iter().zip(operands).enumerate() {
+            for operand in rows {
+                let bytes = (operand.len() * field.element.bytes()) as u32;
+                let contents = self.store(operand).map_err(|why| Refusal::Tensors(vec![(field.name, why)]))?;
+                self.edges.push(Connection { vertex: self.list.len() as u32, field: position as u8, bytes, contents });
             }
         }
         (vertex.cycles, vertex.edges.end) = (cycles, self.edges.len() as u32);
         Ok(())
     }
 
-    fn store(&mut self, source: Source<AnyTensor>) -> Result<Contents, String> {
-        Ok(match source {
-            Source::Unwritten(_) => Contents::Scratch,
-            Source::Values(values) => {
+    fn store(&mut self, operand: Operand<AnyTensor>) -> Result<Contents, String> {
+        Ok(match operand {
+            Operand::Unwritten(_) => Contents::Scratch,
+            Operand::Values(values) => {
                 self.host_bytes.extend_from_slice(values.bytes());
                 Contents::Values(self.host_bytes.len() - values.bytes().len())
             }
-            Source::Located(tensor) => {
+            Operand::Located(tensor) => {
                 let first = self.intervals.len() as u32;
                 tensor.list_into(&mut self.intervals)?;
                 Contents::Tensor(first..self.intervals.len() as u32)
@@ -192,8 +194,8 @@ fn check(argument: &Argument<AnyTensor>, graph: u64) -> Result<(), String> {
 }
 
 /// Refuses an edge that no tile could hold, before its pieces are listed: each vertex may have millions.
-fn oversized(field: &'static FieldDescriptor, rows: &[Source<AnyTensor>], target: Target) -> Option<Mistake> {
-    let sizes = rows.iter().map(|source| source.len().saturating_mul(field.element.bytes()));
+fn oversized(field: &'static FieldDescriptor, rows: &[Operand<AnyTensor>], target: Target) -> Option<Mistake> {
+    let sizes = rows.iter().map(|operand| operand.len().saturating_mul(field.element.bytes()));
     let (row, bytes) = sizes.enumerate().find(|&(_, bytes)| bytes > target.tile_bytes())?;
     let needed = format!("{} fewer, since a tile has {}", bytes - target.tile_bytes(), target.tile_bytes());
     Some(Mistake::new(MistakeKind::Memory, FieldRow(field, row), format!("{bytes} bytes"), needed))

@@ -5,12 +5,12 @@
 
 use std::{ops::Range, panic::Location, sync::Arc};
 
-use super::interval::{Interval, Listing};
+use super::interval::{Interval, IntervalList};
 use crate::{binding::Located, numbers::ElementType};
 
 /// The most bytes in a tensor. It is more than any chip has, and keeps every offset within 32 bits.
 const MAX_BYTES: usize = 1 << 30;
-/// The most separate stretches of variables in one view.
+/// The most separate ranges of variables in one view.
 const MAX_INTERVALS: usize = 1 << 25;
 
 /// A [`Tensor`](super::Tensor) whose element type is known at run time, as a binding holds it.
@@ -27,7 +27,7 @@ pub struct AnyTensor {
 #[derive(Clone, Debug)]
 enum Base {
     Variable(u32),
-    Listed(Arc<Listing>),
+    Listed(Arc<IntervalList>),
     /// The view could not be made, for this reason. Whatever uses it is refused.
     Flawed(Arc<str>),
 }
@@ -95,14 +95,14 @@ impl AnyTensor {
     /// Appends its elements, in row-major order, to `intervals`.
     pub(super) fn list_into(&self, intervals: &mut Vec<Interval>) -> Result<(), String> {
         let ((outer, inner), first) = (self.dense_tail(), intervals.len());
-        let stretches = self.len() / inner.max(1);
-        for stretch in 0..stretches {
-            if stretches.max(intervals.len() - first) > MAX_INTERVALS {
+        let ranges = self.len() / inner.max(1);
+        for range in 0..ranges {
+            if ranges.max(intervals.len() - first) > MAX_INTERVALS {
                 return Err(too_scattered());
             }
             let axes = self.shape()[..outer].iter().zip(self.strides()).rev();
             let (start, _) = axes
-                .fold((self.offset, stretch), |(start, rest), (len, stride)| (start + rest % len * stride, rest / len));
+                .fold((self.offset, range), |(start, rest), (len, stride)| (start + rest % len * stride, rest / len));
             match &self.base {
                 &Base::Variable(variable) => {
                     Interval { variable, start: start as u32, end: (start + inner) as u32 }.append_to(intervals, first);
@@ -128,7 +128,7 @@ impl AnyTensor {
     }
 
     fn listed(&self, intervals: Vec<Interval>, shape: &[usize]) -> Self {
-        Self { base: Base::Listed(Arc::new(Listing::new(intervals))), ..self.with_axes(dense_axes(shape), 0) }
+        Self { base: Base::Listed(Arc::new(IntervalList::new(intervals))), ..self.with_axes(dense_axes(shape), 0) }
     }
 
     pub(super) fn slice(&self, axis: usize, range: Range<usize>) -> Result<Self, String> {
@@ -182,7 +182,7 @@ impl AnyTensor {
 
     pub(super) fn concat(parts: &[&Self], axis: usize) -> Result<Self, String> {
         let first = parts.first().ok_or("there are no tensors to concatenate")?;
-        let listings = parts.iter().map(|part| part.intervals(first.graph).map(Listing::new));
+        let listings = parts.iter().map(|part| part.intervals(first.graph).map(IntervalList::new));
         let listings = listings.collect::<Result<Vec<_>, _>>()?;
         let others = |part: &Self| Some([part.shape().get(..axis)?, part.shape().get(axis + 1..)?].concat());
         if let Some(odd) = parts.iter().find(|part| others(part).is_none() || others(part) != others(first)) {

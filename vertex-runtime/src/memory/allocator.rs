@@ -33,6 +33,7 @@ impl Request<'_> {
     }
 }
 
+/// A first-fit allocator, which knows only which addresses are free.
 #[derive(Clone, Debug)]
 pub(crate) struct Allocator {
     /// The end of each free range, by its start. No two touch.

@@ -115,6 +115,7 @@ pub trait Generated {
 }
 
 /// What `#[vertex]` submits for each instantiation of such a vertex.
+#[derive(Debug)]
 pub struct Recipe {
     instance: &'static Instance,
     generate: fn(&mut Case),

@@ -4,7 +4,7 @@ use super::Case;
 use crate::{
     binding::{
         Argument, Mistake, MistakeKind,
-        resolve::{shape_of, sources_of},
+        resolve::{operands_of, shape_of},
         sizes::Sizes,
     },
     descriptor::{FieldDescriptor, FieldRow, Form, LayoutKind, Placement, Role},
@@ -31,7 +31,7 @@ pub(super) fn complete(case: &mut Case, target: Target) -> Result<(), Mistake> {
             Some(argument) => argument,
             None => make(case, field, &sizes, target)?,
         };
-        sizes.learn(position, shape_of(field, &sources_of(field, argument.clone())?));
+        sizes.learn(position, shape_of(field, &operands_of(field, argument.clone())?));
         case.binding.arguments[position] = Some(argument);
     }
     Ok(())

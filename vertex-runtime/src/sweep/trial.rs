@@ -43,7 +43,7 @@ fn run(
     settings: Settings,
 ) -> Result<Result<(Results, Vec<Finding>), Fault>, BindError> {
     let mut tile = Tile::new(target).with(settings);
-    tile.packing = Packing::Awkward;
+    tile.packing = Packing::LeastAligned;
     let launch = tile.bind(binding.clone())?;
     Ok(tile.run(&launch).map(|report| {
         let fields =

@@ -11,7 +11,7 @@ use crate::{
         BindError, Bindable, Binding, Launch,
         link::{check_constraints, check_piece, link},
         place::{Packing, place},
-        resolve::{Resolved, Source, resolve},
+        resolve::{Operand, Resolved, resolve},
     },
     descriptor::FieldRow,
     field::{Generators, generators_of},
@@ -49,7 +49,7 @@ impl Tile {
             allocator: Allocator::new(target),
             generators: generators_of(0, 0),
             executor: Executor::new(Settings::default()),
-            packing: Packing::Roomy,
+            packing: Packing::CacheAligned,
         }
     }
 
@@ -90,28 +90,28 @@ impl Tile {
 
     fn bind_by_name(&mut self, binding: Binding) -> Result<Launch, BindError> {
         let target = self.target();
-        let Resolved { instance, sources, cycles, mut mistakes } = resolve(binding, target);
+        let Resolved { instance, operands, cycles, mut mistakes } = resolve(binding, target);
         let descriptor = instance.descriptor();
-        for (field, rows) in descriptor.fields.iter().zip(&sources) {
-            mistakes.extend(rows.iter().enumerate().filter_map(|(row, source)| match source {
-                Source::Located(extent) => check_piece(FieldRow(field, row), &extent.addresses(), target),
+        for (field, rows) in descriptor.fields.iter().zip(&operands) {
+            mistakes.extend(rows.iter().enumerate().filter_map(|(row, operand)| match operand {
+                Operand::Located(extent) => check_piece(FieldRow(field, row), &extent.addresses(), target),
                 _ => None,
             }));
         }
-        match place(descriptor, &sources, target, &mut self.allocator, self.packing) {
+        match place(descriptor, &operands, target, &mut self.allocator, self.packing) {
             Ok((addresses, owned)) => {
                 mistakes.extend(check_constraints(descriptor, &addresses.pieces, target));
                 if mistakes.is_empty() {
                     owned.iter().for_each(|range| self.clear(range.clone()));
-                    for (source, piece) in
-                        sources.iter().zip(&addresses.pieces).flat_map(|(rows, pieces)| rows.iter().zip(pieces))
+                    for (operand, piece) in
+                        operands.iter().zip(&addresses.pieces).flat_map(|(rows, pieces)| rows.iter().zip(pieces))
                     {
-                        if let (Source::Values(values), false) = (source, piece.is_empty()) {
+                        if let (Operand::Values(values), false) = (operand, piece.is_empty()) {
                             self.memory.write(self.memory.offsets(piece.clone()).start, values.bytes());
                         }
                     }
                     let launch =
-                        link(instance, &addresses, |field| sources[field][0].bytes(), cycles, &mut self.memory);
+                        link(instance, &addresses, |field| operands[field][0].bytes(), cycles, &mut self.memory);
                     return Ok(launch.owned_by(self.id, owned));
                 }
                 owned.into_iter().for_each(|range| self.allocator.release(range));

@@ -12,8 +12,8 @@ pub use settings::{Mode, Settings, WorkerOrder};
 
 pub use crate::{
     binding::{
-        Argument, BindError, Bindable, Binding, Bound, Holds, Launch, Located, Mistake, MistakeKind, Supply, Typed,
-        Unwritten,
+        Argument, BindError, Bindable, Binding, Bound, Holds, IntoArgument, Launch, Located, Mistake, MistakeKind,
+        Typed, Unwritten,
     },
     memory::MemoryError,
 };

@@ -1,11 +1,11 @@
-//! The stretches of tile memory that a graph needs, before and after they have addresses.
+//! The blocks of tile memory that a graph needs, before and after they have addresses.
 
 use std::{collections::HashMap, ops::Range};
 
 use crate::{
     binding::place::region,
     descriptor::{Placement, Separation},
-    graph::run::Stretch,
+    graph::run::TileRange,
     target::{Target, WORD},
 };
 
@@ -44,19 +44,19 @@ impl Block {
 
 /// Consecutive bytes of a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Span {
+pub(super) struct BlockRange {
     pub block: u32,
     pub offset: u32,
     pub bytes: u32,
 }
 
 /// A source and a destination of the same size.
-pub(super) type Move = [Span; 2];
+pub(super) type Move = [BlockRange; 2];
 
 /// Adds the moves that take the bytes of `from`, in order, to those of `to`.
-pub(super) fn pair_up(from: &[Span], to: &[Span], moves: &mut Vec<Move>) {
+pub(super) fn pair_up(from: &[BlockRange], to: &[BlockRange], moves: &mut Vec<Move>) {
     let mut sources = from.iter().copied();
-    let mut source = Span::default();
+    let mut source = BlockRange::default();
     for &(mut destination) in to {
         while destination.bytes > 0 {
             if source.bytes == 0 {
@@ -64,9 +64,9 @@ pub(super) fn pair_up(from: &[Span], to: &[Span], moves: &mut Vec<Move>) {
                 source = next;
             }
             let bytes = source.bytes.min(destination.bytes);
-            moves.push([&mut source, &mut destination].map(|span| {
-                (span.offset, span.bytes) = (span.offset + bytes, span.bytes - bytes);
-                Span { block: span.block, offset: span.offset - bytes, bytes }
+            moves.push([&mut source, &mut destination].map(|range| {
+                (range.offset, range.bytes) = (range.offset + bytes, range.bytes - bytes);
+                BlockRange { block: range.block, offset: range.offset - bytes, bytes }
             }));
         }
     }
@@ -88,18 +88,18 @@ impl Blocks {
     }
 
     /// Adds a block, and gives all of it.
-    pub fn add(&mut self, tile: u32, owner: Owner, bytes: u32) -> Span {
+    pub fn add(&mut self, tile: u32, owner: Owner, bytes: u32) -> BlockRange {
         self.list.push(Block { tile, owner, bytes, align: WORD, interleaved: false, address: 0 });
-        Span { block: self.list.len() as u32 - 1, offset: 0, bytes }
+        BlockRange { block: self.list.len() as u32 - 1, offset: 0, bytes }
     }
 
-    pub fn tile_of(&self, span: Span) -> u32 {
-        self.list[span.block as usize].tile
+    pub fn tile_of(&self, range: BlockRange) -> u32 {
+        self.list[range.block as usize].tile
     }
 
-    /// Makes the block of `span` suit a field that is declared with `placement`.
-    pub fn demand(&mut self, span: Span, placement: &Placement) {
-        let block = &mut self.list[span.block as usize];
+    /// Makes the block of `range` suit a field that is declared with `placement`.
+    pub fn demand(&mut self, range: BlockRange, placement: &Placement) {
+        let block = &mut self.list[range.block as usize];
         block.align = block.align.max(placement.align as u32);
         block.interleaved |= placement.interleaved;
     }
@@ -125,31 +125,32 @@ impl Blocks {
         })
     }
 
-    /// The addresses of `span`, for a field that is declared with `placement`. An empty span is in no block.
-    pub fn addresses(&self, span: Span, placement: &Placement) -> Range<u32> {
-        let start = match span.bytes {
+    /// The addresses of `range`, for a field that is declared with `placement`. An empty range is in no block.
+    pub fn addresses(&self, range: BlockRange, placement: &Placement) -> Range<u32> {
+        let start = match range.bytes {
             0 => region(self.target, placement.interleaved).start.next_multiple_of(placement.align as u32),
-            _ => self.list[span.block as usize].address + span.offset,
+            _ => self.list[range.block as usize].address + range.offset,
         };
-        start..start + span.bytes
+        start..start + range.bytes
     }
 
-    pub fn stretch(&self, span: Span) -> Stretch {
-        let block = &self.list[span.block as usize];
-        Stretch {
+    /// Where `range` is in its tile's memory, once its block is placed.
+    pub fn tile_range(&self, range: BlockRange) -> TileRange {
+        let block = &self.list[range.block as usize];
+        TileRange {
             tile: block.tile,
-            offset: block.address - self.target.memory().start + span.offset,
-            bytes: span.bytes,
+            offset: block.address - self.target.memory().start + range.offset,
+            bytes: range.bytes,
         }
     }
 
     /// For each tile, the offset at which its last block ends.
-    pub fn extents(&self) -> Vec<usize> {
-        let mut extents = vec![0; self.target.tiles()];
+    pub fn tile_ends(&self) -> Vec<usize> {
+        let mut ends = vec![0; self.target.tiles()];
         for block in &self.list {
-            let extent = &mut extents[block.tile as usize];
-            *extent = (*extent).max((block.address - self.target.memory().start + block.footprint()) as usize);
+            let end = &mut ends[block.tile as usize];
+            *end = (*end).max((block.address - self.target.memory().start + block.footprint()) as usize);
         }
-        extents
+        ends
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Homes,
+    VariableStorage,
     blocks::{Blocks, Move},
-    lower::Plan,
+    lower::LoweredStep,
     route::Routes,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     graph::{
         Graph, Step, StepKind, TileLoad, Traffic,
         run::{Action, Chip, Compute, Exchange, TileWork},
-        vertices::{Vertex, Vertices},
+        vertices::{Vertex, VertexSet},
     },
     target::WORKERS,
 };
@@ -25,44 +25,44 @@ use crate::{
 pub(super) struct Linker<'a> {
     pub graph: &'a mut Graph,
     pub blocks: &'a Blocks,
-    pub homes: &'a Homes,
+    pub storage: &'a VariableStorage,
     pub chip: &'a mut Chip,
 }
 
 impl Linker<'_> {
-    pub fn link(&mut self, plan: Plan) -> (Action, Step) {
-        match plan {
-            Plan::Execute { set, routes } => {
+    pub fn link(&mut self, step: LoweredStep) -> (Action, Step) {
+        match step {
+            LoweredStep::Execute { set, routes } => {
                 let set = std::mem::take(&mut self.graph.sets[set]);
                 self.execute(set, *routes)
             }
-            Plan::Copy { name, moves, overlaps } => {
+            LoweredStep::Copy { name, moves, overlaps } => {
                 let (exchange, traffic) = self.exchange(&moves, overlaps);
                 (Action::Copy(exchange), Step { traffic, ..Step::new(name, StepKind::Copy) })
             }
-            Plan::Host { name, kind, intervals, link } => {
-                (Action::Host(kind, self.homes.port(intervals), link), Step::new(name, kind))
+            LoweredStep::Host { name, kind, intervals, link } => {
+                (Action::Host(kind, self.storage.view(intervals), link), Step::new(name, kind))
             }
         }
     }
 
     fn exchange(&mut self, moves: &[Move], overlaps: bool) -> (Exchange, Traffic) {
-        let moves = moves.iter().map(|ends| ends.map(|span| self.blocks.stretch(span)));
+        let moves = moves.iter().map(|ends| ends.map(|range| self.blocks.tile_range(range)));
         Exchange::new(moves.collect(), overlaps, self.chip)
     }
 
-    fn execute(&mut self, set: Vertices, mut routes: Routes) -> (Action, Step) {
+    fn execute(&mut self, set: VertexSet, mut routes: Routes) -> (Action, Step) {
         let mut order: Vec<usize> = (0..set.list.len()).collect();
         order.sort_by_key(|&vertex| set.list[vertex].tile);
-        routes.blank.sort_by_key(|&span| self.blocks.tile_of(span));
-        let mut blank = routes.blank.iter().map(|&span| self.blocks.stretch(span)).peekable();
+        routes.blank.sort_by_key(|&range| self.blocks.tile_of(range));
+        let mut blank = routes.blank.iter().map(|&range| self.blocks.tile_range(range)).peekable();
         let mut addresses = Addresses { state: 0, tables: Vec::new(), pieces: Vec::new() };
         let (mut works, mut tiles) = (Vec::new(), Vec::new());
         for own in order.chunk_by(|&a, &b| set.list[a].tile == set.list[b].tile) {
             let tile = set.list[own[0]].tile;
             let launches = own.iter().map(|&vertex| self.launch(&set, &routes, vertex, &mut addresses)).collect();
             let traced = own.iter().map(|&vertex| (set.list[vertex].number, routes.traced[vertex]));
-            let blank = std::iter::from_fn(|| blank.next_if(|stretch| stretch.tile == tile));
+            let blank = std::iter::from_fn(|| blank.next_if(|range| range.tile == tile));
             works.push((tile, TileWork::new(launches, traced, blank.collect())));
             let cycles = tile_cycles(own.iter().map(|&vertex| &set.list[vertex]));
             tiles.push(TileLoad { tile: tile as usize, vertices: own.len(), cycles });
@@ -84,8 +84,8 @@ impl Linker<'_> {
         (Action::Execute { before, compute: Compute::new(works), after }, step)
     }
 
-    /// `addresses` is scratch space, kept from vertex to vertex.
-    fn launch(&mut self, set: &Vertices, routes: &Routes, index: usize, addresses: &mut Addresses) -> Launch {
+    /// Writes the state and host values of one vertex. `addresses` is reused between calls to save allocations.
+    fn launch(&mut self, set: &VertexSet, routes: &Routes, index: usize, addresses: &mut Addresses) -> Launch {
         let vertex = &set.list[index];
         let (descriptor, edges) = (vertex.instance.descriptor(), &set.edges[vertex.edges()]);
         let memory = self.chip.memory_mut(vertex.tile);
@@ -96,10 +96,10 @@ impl Linker<'_> {
         addresses.tables.extend(tables.map(Option::unwrap_or_default));
         addresses.pieces.resize_with(descriptor.fields.len(), Vec::new);
         addresses.pieces.iter_mut().for_each(Vec::clear);
-        for (edge, &span) in edges.iter().zip(&routes.spans[vertex.edges()]) {
+        for (edge, &range) in edges.iter().zip(&routes.ranges[vertex.edges()]) {
             let (field, values) = (&descriptor.fields[usize::from(edge.field)], set.values_of(edge));
             if !field.form.is_inline() {
-                let piece = self.blocks.addresses(span, field.data());
+                let piece = self.blocks.addresses(range, field.data());
                 if !values.is_empty() {
                     memory.write(memory.offsets(piece.clone()).start, values);
                 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    Homes,
+    VariableStorage,
     blocks::{Blocks, Move, pair_up},
     route::{Router, Routes},
     writers::{check_destination, check_edges},
@@ -11,36 +11,36 @@ use super::{
 use crate::graph::{
     AnyTensor, Graph, ProblemKind, Program, StepKind,
     interval::{Interval, IntervalSet},
-    program::{HostLink, MAX_DEPTH, Node},
+    program::{HostCallback, MAX_DEPTH, Node},
     run::Flow,
 };
 
 /// A step whose blocks have no addresses yet.
-pub(super) enum Plan {
+pub(super) enum LoweredStep {
     Execute { set: usize, routes: Box<Routes> },
     Copy { name: String, moves: Vec<Move>, overlaps: bool },
-    Host { name: String, kind: StepKind, intervals: Vec<Interval>, link: HostLink },
+    Host { name: String, kind: StepKind, intervals: Vec<Interval>, link: HostCallback },
 }
 
-/// The flow, in which each node comes after those that it names, and the steps.
+/// Gives the nodes of the control flow, with the root last, and the distinct steps that they run.
 pub(super) fn lower(
     program: &Program,
     graph: &mut Graph,
-    homes: &Homes,
+    storage: &VariableStorage,
     blocks: &mut Blocks,
-) -> (Vec<Flow<Vec<Interval>>>, Vec<Plan>) {
-    let (flow, plans, lowered, step_of_set) = Default::default();
-    let mut lowering = Lowering { graph, homes, blocks, flow, plans, lowered, step_of_set };
+) -> (Vec<Flow<Vec<Interval>>>, Vec<LoweredStep>) {
+    let (flow, steps, lowered, step_of_set) = Default::default();
+    let mut lowering = Lowering { graph, storage, blocks, flow, steps, lowered, step_of_set };
     lowering.program(program);
-    (lowering.flow, lowering.plans)
+    (lowering.flow, lowering.steps)
 }
 
 struct Lowering<'a> {
     graph: &'a mut Graph,
-    homes: &'a Homes,
+    storage: &'a VariableStorage,
     blocks: &'a mut Blocks,
     flow: Vec<Flow<Vec<Interval>>>,
-    plans: Vec<Plan>,
+    steps: Vec<LoweredStep>,
     /// The position in `flow` of each node so far, so that a program used twice is lowered once.
     lowered: HashMap<*const Node, usize>,
     step_of_set: HashMap<usize, usize>,
@@ -57,7 +57,7 @@ impl Lowering<'_> {
         self.flow.len() - 1
     }
 
-    /// `None` after a problem.
+    /// Lowers one node, or records its problem and gives `None`.
     fn node(&mut self, node: &Node) -> Option<Flow<Vec<Interval>>> {
         Some(match node {
             Node::Sequence(programs) => Flow::Sequence(programs.iter().map(|program| self.program(program)).collect()),
@@ -81,15 +81,15 @@ impl Lowering<'_> {
                 if *kind == StepKind::HostWrite {
                     self.check_destination("the host", &intervals);
                 }
-                Flow::Step(self.add(Plan::Host { name, kind: *kind, intervals, link: link.clone() }))
+                Flow::Step(self.add(LoweredStep::Host { name, kind: *kind, intervals, link: link.clone() }))
             }
             Node::TooDeep => return self.refuse(format!("programs are nested more than {MAX_DEPTH} deep")),
         })
     }
 
-    fn add(&mut self, plan: Plan) -> usize {
-        self.plans.push(plan);
-        self.plans.len() - 1
+    fn add(&mut self, step: LoweredStep) -> usize {
+        self.steps.push(step);
+        self.steps.len() - 1
     }
 
     fn refuse<T>(&mut self, message: String) -> Option<T> {
@@ -102,9 +102,9 @@ impl Lowering<'_> {
         let (set, shared) = (&sets[index], &IntervalSet::new(sets[index].shared.clone()));
         check_edges(set, shared, variables, problems);
         let routes =
-            Router { index: index as u32, set, shared, homes: self.homes, blocks: self.blocks }.route(problems);
-        self.step_of_set.insert(index, self.plans.len());
-        self.add(Plan::Execute { set: index, routes: Box::new(routes) })
+            Router { index: index as u32, set, shared, storage: self.storage, blocks: self.blocks }.route(problems);
+        self.step_of_set.insert(index, self.steps.len());
+        self.add(LoweredStep::Execute { set: index, routes: Box::new(routes) })
     }
 
     fn copy(&mut self, from: &AnyTensor, to: &AnyTensor) -> Option<usize> {
@@ -116,12 +116,12 @@ impl Lowering<'_> {
         if from.len() != to.len() {
             return self.refuse(format!("{copy} has {} elements to put in {}", from.len(), to.len()));
         }
-        let (mut from_spans, mut to_spans, mut moves) = Default::default();
-        self.homes.find(&source, &mut from_spans);
-        self.homes.find(&destination, &mut to_spans);
-        pair_up(&from_spans, &to_spans, &mut moves);
+        let (mut from_ranges, mut to_ranges, mut moves) = Default::default();
+        self.storage.find(&source, &mut from_ranges);
+        self.storage.find(&destination, &mut to_ranges);
+        pair_up(&from_ranges, &to_ranges, &mut moves);
         let overlaps = IntervalSet::new(source).overlaps(&destination);
-        Some(self.add(Plan::Copy { name: format!("{from_name} to {to_name}"), moves, overlaps }))
+        Some(self.add(LoweredStep::Copy { name: format!("{from_name} to {to_name}"), moves, overlaps }))
     }
 
     fn predicate(&mut self, tensor: &AnyTensor) -> Option<Vec<Interval>> {
@@ -143,7 +143,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// The name of the first variable, and a sign of any others.
+    /// The name of the first variable in `intervals`, followed by "and others" if there are more.
     fn name(&self, intervals: &[Interval]) -> String {
         let Some(first) = intervals.first() else { return "nothing".to_owned() };
         let more = if intervals.iter().all(|it| it.variable == first.variable) { "" } else { " and others" };

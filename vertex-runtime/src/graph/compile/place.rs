@@ -34,7 +34,9 @@ pub(super) fn place(blocks: &mut Blocks, graph: &mut Graph) -> Vec<TileMemory> {
         let groups: Vec<&[u32]> = own.chunk_by(|a, b| life(a) == life(b)).collect();
         let (memory, peak) = measure(blocks, &groups);
         let fits = memory.total() <= graph.target.tile_bytes()
-            && [Packing::Roomy, Packing::Tight].into_iter().any(|packing| pack(blocks, &groups, packing).is_some());
+            && [Packing::CacheAligned, Packing::Tight]
+                .into_iter()
+                .any(|packing| pack(blocks, &groups, packing).is_some());
         if !fits {
             let live = own.iter().map(|&index| &blocks.list[index as usize]);
             let live = live.filter(|block| lifetime(block).is_none_or(|set| Some(set) == peak));

@@ -5,7 +5,7 @@ use crate::graph::{
     interval::{Interval, IntervalSet, for_each_overlap},
     problem::Problems,
     variable::{Variable, describe},
-    vertices::Vertices,
+    vertices::VertexSet,
 };
 
 fn writes_constant(variables: &[Variable], intervals: &[Interval]) -> Option<String> {
@@ -34,7 +34,7 @@ pub(in crate::graph) fn check_destination(
     repeated.map_or(Ok(()), |twice| Err((ProblemKind::Broadcast, writes_twice(variables, twice))))
 }
 
-pub(super) fn check_edges(set: &Vertices, shared: &IntervalSet, variables: &[Variable], problems: &mut Problems) {
+pub(super) fn check_edges(set: &VertexSet, shared: &IntervalSet, variables: &[Variable], problems: &mut Problems) {
     let mut refuse = |kind, edge, why: &dyn Fn() -> String| {
         let message = || format!("in compute set `{}`, {} {}", set.name, set.describe(edge), why());
         problems.add(kind, set.subject(edge), message);

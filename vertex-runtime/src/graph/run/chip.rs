@@ -15,24 +15,24 @@ use crate::{
 
 /// Consecutive bytes of one tile's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::graph) struct Stretch {
+pub(in crate::graph) struct TileRange {
     pub tile: u32,
     pub offset: u32,
     pub bytes: u32,
 }
 
-impl Stretch {
+impl TileRange {
     #[inline]
     pub fn offsets(self) -> Range<usize> {
         self.offset as usize..(self.offset + self.bytes) as usize
     }
 }
 
-/// A tensor as the host reaches it: its elements, for messages, and its bytes.
+/// A tensor that the host reads or writes: its elements, which messages name, and where their bytes are.
 #[derive(Debug)]
-pub(in crate::graph) struct Port {
+pub(in crate::graph) struct HostView {
     pub intervals: Vec<Interval>,
-    pub stretches: Vec<Stretch>,
+    pub ranges: Vec<TileRange>,
 }
 
 #[derive(Debug)]
@@ -46,65 +46,65 @@ pub(in crate::graph) struct Chip {
     pub(super) tiles: Vec<TileState>,
     /// What each tile has sent in the current exchange.
     pub(super) outboxes: Vec<Memory>,
-    /// Whether it matters which bytes are written. If not, all of them count as written from the start.
+    /// Whether the mode is checked. In fast mode every byte counts as written from the start.
     pub(super) checked: bool,
 }
 
 impl Chip {
-    /// A chip whose tiles each have as many bytes as `extents` says.
-    pub fn new(target: Target, extents: &[usize], options: &Options) -> Self {
+    /// A chip whose tiles each have as many bytes as `sizes` says.
+    pub fn new(target: Target, sizes: &[usize], options: &Options) -> Self {
         let checked = options.settings.mode == Mode::Checked;
-        let tile = |(tile, &extent): (usize, &usize)| {
+        let tile = |(tile, &size): (usize, &usize)| {
             let mut memory = Memory::new(target);
-            memory.grow(extent);
+            memory.grow(size);
             if !checked {
-                memory.written_mut().insert(0..extent);
+                memory.written_mut().insert(0..size);
             }
             TileState { memory, generators: generators_of(options.seed, tile).map(Cell::into_inner) }
         };
-        let outboxes = extents.iter().map(|_| Memory::new(target)).collect();
-        Self { tiles: extents.iter().enumerate().map(tile).collect(), outboxes, checked }
+        let outboxes = sizes.iter().map(|_| Memory::new(target)).collect();
+        Self { tiles: sizes.iter().enumerate().map(tile).collect(), outboxes, checked }
     }
 
     pub fn memory_mut(&mut self, tile: u32) -> &mut Memory {
         &mut self.tiles[tile as usize].memory
     }
 
-    fn memory(&self, stretch: Stretch) -> &Memory {
-        &self.tiles[stretch.tile as usize].memory
+    fn memory(&self, range: TileRange) -> &Memory {
+        &self.tiles[range.tile as usize].memory
     }
 
-    pub fn bytes(&self, stretch: Stretch) -> &[u8] {
-        self.memory(stretch).bytes(stretch.offsets())
+    pub fn bytes(&self, range: TileRange) -> &[u8] {
+        self.memory(range).bytes(range.offsets())
     }
 
-    /// Appends the elements in `stretches` to `values`.
-    pub fn read<T: Element>(&self, stretches: &[Stretch], values: &mut Vec<T>) {
-        for &stretch in stretches {
-            values.extend(self.bytes(stretch).chunks_exact(size_of::<T>()).map(T::read));
+    /// Appends the elements in `ranges` to `values`.
+    pub fn read<T: Element>(&self, ranges: &[TileRange], values: &mut Vec<T>) {
+        for &range in ranges {
+            values.extend(self.bytes(range).chunks_exact(size_of::<T>()).map(T::read));
         }
     }
 
-    /// Fills `stretches` with `values`, of which there are just enough.
-    pub fn write<T: Element>(&mut self, stretches: &[Stretch], mut values: &[impl Holds<T>]) {
-        for &stretch in stretches {
+    /// Fills `ranges` with `values`, of which there are just enough.
+    pub fn write<T: Element>(&mut self, ranges: &[TileRange], mut values: &[impl Holds<T>]) {
+        for &range in ranges {
             let own;
-            (own, values) = values.split_at(stretch.bytes as usize / size_of::<T>());
-            let memory = self.memory_mut(stretch.tile);
-            for (to, &value) in memory.bytes_mut(stretch.offsets()).chunks_exact_mut(size_of::<T>()).zip(own) {
+            (own, values) = values.split_at(range.bytes as usize / size_of::<T>());
+            let memory = self.memory_mut(range.tile);
+            for (to, &value) in memory.bytes_mut(range.offsets()).chunks_exact_mut(size_of::<T>()).zip(own) {
                 T::write(value.into(), to);
             }
-            memory.written_mut().insert(stretch.offsets());
+            memory.written_mut().insert(range.offsets());
         }
     }
 
-    /// How many bytes of `stretches` come before the first that nothing has written.
-    pub fn first_unwritten(&self, stretches: &[Stretch]) -> Option<usize> {
+    /// How many bytes of `ranges` come before the first that nothing has written.
+    pub fn first_unwritten(&self, ranges: &[TileRange]) -> Option<usize> {
         let mut before = 0;
-        stretches.iter().find_map(|&stretch| {
-            let (missing, start) = (self.memory(stretch).written().first_missing(stretch.offsets()), before);
-            before += stretch.bytes as usize;
-            missing.map(|offset| start + offset - stretch.offset as usize)
+        ranges.iter().find_map(|&range| {
+            let (missing, start) = (self.memory(range).written().first_missing(range.offsets()), before);
+            before += range.bytes as usize;
+            missing.map(|offset| start + offset - range.offset as usize)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU32, Ordering},
 };
 
-use super::{Chip, Stretch, chip::TileState, sharing::Accesses, spread::Spread};
+use super::{Chip, TileRange, chip::TileState, parallel::PerTile, sharing::Accesses};
 use crate::{
     field::Generators,
     finding::{Finding, Kind, Severity},
@@ -19,12 +19,12 @@ pub(in crate::graph) struct TileWork {
     /// For each launch, its vertex's number and its fields on shared tensors. It is empty if there are none.
     traced: Vec<(u32, u64)>,
     /// The temporaries that start unwritten.
-    blank: Vec<Stretch>,
+    blank: Vec<TileRange>,
     findings: Vec<Finding>,
 }
 
 impl TileWork {
-    pub fn new(launches: Vec<Launch>, traced: impl Iterator<Item = (u32, u64)> + Clone, blank: Vec<Stretch>) -> Self {
+    pub fn new(launches: Vec<Launch>, traced: impl Iterator<Item = (u32, u64)> + Clone, blank: Vec<TileRange>) -> Self {
         let traced = if traced.clone().any(|(_, fields)| fields != 0) { traced.collect() } else { Vec::new() };
         Self { launches, traced, blank, findings: Vec::new() }
     }
@@ -58,11 +58,11 @@ impl TileWork {
 }
 
 #[derive(Debug)]
-pub(in crate::graph) struct Compute(Spread<TileWork>);
+pub(in crate::graph) struct Compute(PerTile<TileWork>);
 
 impl Compute {
     pub fn new(works: Vec<(u32, TileWork)>) -> Self {
-        Self(Spread::new(works))
+        Self(PerTile::new(works))
     }
 
     /// Runs every tile, and adds what they find to `findings` in the order of the tiles.

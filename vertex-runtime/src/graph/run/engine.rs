@@ -2,15 +2,15 @@
 
 use std::{fmt, sync::PoisonError};
 
-use super::{Chip, Compute, Exchange, Flow, Options, Port, RunError};
+use super::{Chip, Compute, Exchange, Flow, HostView, Options, RunError};
 use crate::{
     binding::Holds,
     finding::{Fault, Finding, Report, Severity},
     graph::{
         Graph, Record, Step, StepKind, Tensor,
-        compile::{Homes, check_destination},
-        interval::Listing,
-        program::HostLink,
+        compile::{VariableStorage, check_destination},
+        interval::IntervalList,
+        program::HostCallback,
         variable::{Variable, describe},
     },
     numbers::Element,
@@ -31,7 +31,7 @@ pub struct Progress {
 pub(in crate::graph) enum Action {
     Execute { before: Exchange, compute: Compute, after: Exchange },
     Copy(Exchange),
-    Host(StepKind, Port, HostLink),
+    Host(StepKind, HostView, HostCallback),
 }
 
 /// A compiled graph, with the memory of its tiles, which lasts from run to run.
@@ -39,13 +39,14 @@ pub(in crate::graph) enum Action {
 /// Tiles run on the threads of the current [rayon] pool. Results and findings do not depend on how many there are.
 pub struct Engine {
     graph: u64,
-    homes: Homes,
-    flow: Vec<Flow<Port>>,
+    storage: VariableStorage,
+    flow: Vec<Flow<HostView>>,
+    /// How many steps each node of `flow` executes, unless the data decides that.
     lengths: Vec<Option<u64>>,
     machine: Machine,
 }
 
-/// All that a run changes, and what it needs for that.
+/// The state that running a step reads and changes. It is apart from the control flow, which a run borrows meanwhile.
 struct Machine {
     variables: Vec<Variable>,
     chip: Chip,
@@ -60,9 +61,9 @@ struct Machine {
 impl Engine {
     pub(in crate::graph) fn new(
         graph: Graph,
-        homes: Homes,
+        storage: VariableStorage,
         chip: Chip,
-        flow: Vec<Flow<Port>>,
+        flow: Vec<Flow<HostView>>,
         actions: Vec<Action>,
         record: Record,
         options: Options,
@@ -70,7 +71,7 @@ impl Engine {
         let (executor, loop_limit) = (Executor::new(options.settings), options.loop_limit);
         let cycles = record.steps.iter().map(Step::cycles).collect();
         let machine = Machine { variables: graph.variables, chip, actions, executor, loop_limit, cycles, record };
-        Self { graph: graph.id, homes, lengths: Flow::lengths(&flow), flow, machine }
+        Self { graph: graph.id, storage, lengths: Flow::lengths(&flow), flow, machine }
     }
 
     /// Runs the program once. The report's cycles are an estimate, and are unknown if a vertex that ran declares none.
@@ -81,7 +82,7 @@ impl Engine {
     /// Like [`run`](Self::run), and calls `observe` after each step.
     pub fn run_with_progress(&mut self, mut observe: impl FnMut(Progress)) -> Result<Report, RunError> {
         let root = self.flow.len() - 1;
-        let mut run = Run {
+        let mut run = Interpreter {
             flow: &self.flow,
             lengths: &self.lengths,
             machine: &mut self.machine,
@@ -90,30 +91,30 @@ impl Engine {
             findings: Vec::new(),
             cycles: Some(0),
         };
-        let (ending, Run { findings, cycles, .. }) = (run.follow(root), run);
+        let (ending, Interpreter { findings, cycles, .. }) = (run.follow(root), run);
         findings.iter().cloned().for_each(|finding| finding.collapse_into(&mut self.machine.record.findings));
         ending.map(|()| Report { warnings: findings, cycles })
     }
 
     /// Sets the elements of `tensor`, in row-major order.
     pub fn write<T: Element>(&mut self, tensor: &Tensor<T>, values: &[impl Holds<T>]) -> Result<(), RunError> {
-        let port = self.port(tensor)?;
-        check_destination(&self.machine.variables, &port.intervals)
+        let view = self.view(tensor)?;
+        check_destination(&self.machine.variables, &view.intervals)
             .map_err(|(_, why)| RunError::Tensor(format!("the host {why}")))?;
         if values.len() != tensor.len() {
             let (given, shape) = (values.len(), tensor.shape());
             return Err(RunError::Tensor(format!("{given} values were given for a tensor of shape {shape:?}")));
         }
-        self.machine.chip.write(&port.stretches, values);
+        self.machine.chip.write(&view.ranges, values);
         Ok(())
     }
 
     /// The elements of `tensor`, in row-major order. In checked mode, all of them must have been written.
     pub fn read<T: Element>(&self, tensor: &Tensor<T>) -> Result<Vec<T>, RunError> {
-        let port = self.port(tensor)?;
-        self.machine.check_written(&port)?;
+        let view = self.view(tensor)?;
+        self.machine.check_written(&view)?;
         let mut values = Vec::with_capacity(tensor.len());
-        self.machine.chip.read(&port.stretches, &mut values);
+        self.machine.chip.read(&view.ranges, &mut values);
         Ok(values)
     }
 
@@ -122,8 +123,8 @@ impl Engine {
         &self.machine.record
     }
 
-    fn port<T>(&self, tensor: &Tensor<T>) -> Result<Port, RunError> {
-        tensor.0.intervals(self.graph).map(|intervals| self.homes.port(intervals)).map_err(RunError::Tensor)
+    fn view<T>(&self, tensor: &Tensor<T>) -> Result<HostView, RunError> {
+        tensor.0.intervals(self.graph).map(|intervals| self.storage.view(intervals)).map_err(RunError::Tensor)
     }
 }
 
@@ -134,21 +135,21 @@ impl fmt::Debug for Engine {
 }
 
 impl Machine {
-    fn check_written(&self, port: &Port) -> Result<(), RunError> {
-        let Some(byte) = self.chip.first_unwritten(&port.stretches) else { return Ok(()) };
-        let position = byte / self.variables[port.intervals[0].variable as usize].element.bytes();
-        let listing = Listing::new(port.intervals.clone());
+    fn check_written(&self, view: &HostView) -> Result<(), RunError> {
+        let Some(byte) = self.chip.first_unwritten(&view.ranges) else { return Ok(()) };
+        let position = byte / self.variables[view.intervals[0].variable as usize].element.bytes();
+        let listing = IntervalList::new(view.intervals.clone());
         let element = listing.cut(position..position + 1).map(|element| describe(&self.variables, element)).collect();
         Err(RunError::Unwritten { element })
     }
 
-    fn is_true(&self, predicate: &Port) -> Result<bool, RunError> {
-        self.check_written(predicate).map(|()| self.chip.bytes(predicate.stretches[0]) != [0])
+    fn is_true(&self, predicate: &HostView) -> Result<bool, RunError> {
+        self.check_written(predicate).map(|()| self.chip.bytes(predicate.ranges[0]) != [0])
     }
 
     fn step(&mut self, step: usize, findings: &mut Vec<Finding>) -> Result<(), RunError> {
-        if let Action::Host(StepKind::HostRead, port, _) = &self.actions[step] {
-            self.check_written(port)?;
+        if let Action::Host(StepKind::HostRead, view, _) = &self.actions[step] {
+            self.check_written(view)?;
         }
         self.record.steps[step].runs += 1;
         match &mut self.actions[step] {
@@ -162,17 +163,17 @@ impl Machine {
                 after.run(&mut self.chip);
             }
             Action::Copy(exchange) => exchange.run(&mut self.chip),
-            Action::Host(_, port, link) => {
-                link.lock().unwrap_or_else(PoisonError::into_inner)(&mut self.chip, &port.stretches);
+            Action::Host(_, view, link) => {
+                link.lock().unwrap_or_else(PoisonError::into_inner)(&mut self.chip, &view.ranges);
             }
         }
         Ok(())
     }
 }
 
-/// One run of the program.
-struct Run<'a> {
-    flow: &'a [Flow<Port>],
+/// Follows the control flow through one run of the program.
+struct Interpreter<'a> {
+    flow: &'a [Flow<HostView>],
     lengths: &'a [Option<u64>],
     machine: &'a mut Machine,
     observe: &'a mut dyn FnMut(Progress),
@@ -181,7 +182,7 @@ struct Run<'a> {
     cycles: Option<u64>,
 }
 
-impl Run<'_> {
+impl Interpreter<'_> {
     fn follow(&mut self, node: usize) -> Result<(), RunError> {
         match self.flow[node] {
             _ if self.lengths[node] == Some(0) => Ok(()),

@@ -8,7 +8,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use super::{Chip, Stretch, spread::Spread};
+use super::{Chip, TileRange, parallel::PerTile};
 use crate::{graph::Traffic, memory::Memory};
 
 /// Bytes that a tile sends, or receives, in a cycle.
@@ -16,7 +16,7 @@ const BYTES_A_CYCLE: u64 = 4;
 
 /// One copy of consecutive bytes.
 #[derive(Clone, Copy, Debug)]
-struct Hop {
+struct Transfer {
     /// The tile whose outbox has the source, or `None` for the tile's own memory.
     outbox: Option<u16>,
     from: u32,
@@ -24,7 +24,7 @@ struct Hop {
     bytes: u32,
 }
 
-impl Hop {
+impl Transfer {
     #[inline]
     fn source(self) -> Range<usize> {
         self.from as usize..(self.from + self.bytes) as usize
@@ -38,7 +38,7 @@ impl Hop {
     /// Copies into `memory` from `source`, or else from itself.
     #[inline]
     fn copy(self, memory: &mut Memory, source: Option<&Memory>) {
-        // A length that the compiler knows is one load and one store, where any other is a call.
+        // With a constant length the copy compiles to one load and one store, and not to a call of `memcpy`.
         match self.bytes {
             2 => Self { bytes: 2, ..self }.copy_bytes(memory, source),
             4 => Self { bytes: 4, ..self }.copy_bytes(memory, source),
@@ -54,7 +54,7 @@ impl Hop {
         }
     }
 
-    /// Makes the destination unwritten wherever the source is, and says whether it is anywhere.
+    /// Makes the destination unwritten wherever the source is, and returns whether any of the source is unwritten.
     #[inline]
     fn carry_gaps(self, memory: &mut Memory, source: Option<&Memory>) -> bool {
         let gaps = source.unwrap_or(memory).written().gaps(self.source());
@@ -64,26 +64,26 @@ impl Hop {
     }
 }
 
-/// The hops into one memory, in the order of their destinations.
+/// The transfers into one memory, in the order of their destinations.
 #[derive(Debug)]
 struct Batch {
-    hops: Vec<Hop>,
+    transfers: Vec<Transfer>,
     /// The destinations, joined where they touch.
     filled: Vec<Range<usize>>,
-    /// Whether any hop is from the memory itself.
+    /// Whether any transfer is from the memory itself.
     has_direct: bool,
 }
 
 impl Batch {
-    fn new(hops: Vec<Hop>) -> Self {
-        let joined = hops.chunk_by(|hop, next| hop.to + hop.bytes == next.to);
+    fn new(transfers: Vec<Transfer>) -> Self {
+        let joined = transfers.chunk_by(|transfer, next| transfer.to + transfer.bytes == next.to);
         let filled = joined.map(|run| run[0].destination().start..run[run.len() - 1].destination().end).collect();
-        Self { filled, has_direct: hops.iter().any(|hop| hop.outbox.is_none()), hops }
+        Self { filled, has_direct: transfers.iter().any(|transfer| transfer.outbox.is_none()), transfers }
     }
 
     #[inline]
-    fn copy<'a>(&self, memory: &mut Memory, source_of: impl Fn(Hop) -> Option<&'a Memory>) {
-        self.hops.iter().for_each(|&hop| hop.copy(memory, source_of(hop)));
+    fn copy<'a>(&self, memory: &mut Memory, source_of: impl Fn(Transfer) -> Option<&'a Memory>) {
+        self.transfers.iter().for_each(|&transfer| transfer.copy(memory, source_of(transfer)));
     }
 
     fn mark_written(&self, memory: &mut Memory) {
@@ -93,24 +93,26 @@ impl Batch {
 
 #[derive(Debug)]
 pub(in crate::graph) struct Exchange {
-    sends: Spread<Batch>,
-    receives: Spread<Batch>,
+    sends: PerTile<Batch>,
+    receives: PerTile<Batch>,
 }
 
 impl Exchange {
     /// Plans `moves`, and makes room for them in the outboxes. A move within a tile is direct, unless some source
     /// `overlaps` a destination.
-    pub fn new(mut moves: Vec<[Stretch; 2]>, overlaps: bool, chip: &mut Chip) -> (Self, Traffic) {
+    pub fn new(mut moves: Vec<[TileRange; 2]>, overlaps: bool, chip: &mut Chip) -> (Self, Traffic) {
         moves.sort_unstable_by_key(|[from, _]| (from.tile, from.offset));
         let (mut sends, mut deliveries) = (Vec::new(), Vec::with_capacity(moves.len()));
         let (mut traffic, mut busiest) = (Traffic::default(), 0);
         for own in moves.chunk_by(|a, b| a[0].tile == b[0].tile) {
             let (tile, mut packs) = (own[0][0].tile, Vec::new());
             for &[from, to] in own {
-                let direct = Hop { outbox: None, from: from.offset, to: to.offset, bytes: to.bytes };
+                let direct = Transfer { outbox: None, from: from.offset, to: to.offset, bytes: to.bytes };
                 let staged = (overlaps || to.tile != tile).then(|| pack(&mut packs, from));
-                deliveries
-                    .push((to.tile, staged.map_or(direct, |from| Hop { outbox: Some(tile as u16), from, ..direct })));
+                deliveries.push((
+                    to.tile,
+                    staged.map_or(direct, |from| Transfer { outbox: Some(tile as u16), from, ..direct }),
+                ));
             }
             busiest = busiest.max(sent_bytes(own));
             if let Some(last) = packs.last() {
@@ -120,32 +122,32 @@ impl Exchange {
         }
         drop(moves);
 
-        deliveries.sort_unstable_by_key(|&(tile, hop)| (tile, hop.to));
+        deliveries.sort_unstable_by_key(|&(tile, transfer)| (tile, transfer.to));
         let receives = deliveries.chunk_by(|a, b| a.0 == b.0).map(|own| {
             let (tile, mut received) = (own[0].0, 0);
-            let mut hops: Vec<Hop> = own.iter().map(|&(_, hop)| hop).collect();
-            hops.dedup_by(|next, kept| {
+            let mut transfers: Vec<Transfer> = own.iter().map(|&(_, transfer)| transfer).collect();
+            transfers.dedup_by(|next, kept| {
                 let continues =
                     (kept.outbox, kept.from + kept.bytes, kept.to + kept.bytes) == (next.outbox, next.from, next.to);
                 kept.bytes += if continues { next.bytes } else { 0 };
                 continues
             });
-            for hop in &hops {
-                let is_local = hop.outbox.is_none_or(|sender| u32::from(sender) == tile);
-                *if is_local { &mut traffic.local_bytes } else { &mut received } += u64::from(hop.bytes);
+            for transfer in &transfers {
+                let is_local = transfer.outbox.is_none_or(|sender| u32::from(sender) == tile);
+                *if is_local { &mut traffic.local_bytes } else { &mut received } += u64::from(transfer.bytes);
             }
             traffic.exchanged_bytes += received;
             busiest = busiest.max(received);
-            (tile, Batch::new(hops))
+            (tile, Batch::new(transfers))
         });
-        let receives = Spread::new(receives.collect());
+        let receives = PerTile::new(receives.collect());
         (
-            Self { sends: Spread::new(sends), receives },
+            Self { sends: PerTile::new(sends), receives },
             Traffic { exchange_cycles: busiest.div_ceil(BYTES_A_CYCLE), ..traffic },
         )
     }
 
-    /// In checked mode, what was unwritten stays so.
+    /// Moves the data. In checked mode, the destination of an unwritten byte becomes unwritten.
     pub fn run(&mut self, chip: &mut Chip) {
         let Chip { tiles, outboxes, checked } = chip;
         let any_gaps_sent = AtomicBool::new(false);
@@ -154,20 +156,22 @@ impl Exchange {
             batch.copy(outbox, |_| source);
             if *checked {
                 batch.mark_written(outbox);
-                if batch.hops.iter().fold(false, |any, hop| hop.carry_gaps(outbox, source) | any) {
+                if batch.transfers.iter().fold(false, |any, transfer| transfer.carry_gaps(outbox, source) | any) {
                     any_gaps_sent.store(true, Ordering::Relaxed);
                 }
             }
         });
         let any_gaps_sent = any_gaps_sent.into_inner();
-        let source_of = |hop: Hop| hop.outbox.map(|sender| &outboxes[usize::from(sender)]);
+        let source_of = |transfer: Transfer| transfer.outbox.map(|sender| &outboxes[usize::from(sender)]);
         self.receives.run(tiles, |_, tile, batch| {
             batch.copy(&mut tile.memory, source_of);
             if *checked {
                 batch.mark_written(&mut tile.memory);
                 if any_gaps_sent || batch.has_direct {
-                    for &hop in batch.hops.iter().filter(|hop| any_gaps_sent || hop.outbox.is_none()) {
-                        hop.carry_gaps(&mut tile.memory, source_of(hop));
+                    for &transfer in
+                        batch.transfers.iter().filter(|transfer| any_gaps_sent || transfer.outbox.is_none())
+                    {
+                        transfer.carry_gaps(&mut tile.memory, source_of(transfer));
                     }
                 }
             }
@@ -176,7 +180,7 @@ impl Exchange {
 }
 
 /// Adds `source`, which starts no lower than those before it, to what a tile packs. Gives its offset in the outbox.
-fn pack(packs: &mut Vec<Hop>, source: Stretch) -> u32 {
+fn pack(packs: &mut Vec<Transfer>, source: TileRange) -> u32 {
     match packs.last_mut() {
         Some(last) if source.offset <= last.from + last.bytes => {
             last.bytes = last.bytes.max(source.offset + source.bytes - last.from);
@@ -184,14 +188,14 @@ fn pack(packs: &mut Vec<Hop>, source: Stretch) -> u32 {
         }
         last => {
             let to = last.map_or(0, |last| last.to + last.bytes);
-            packs.push(Hop { outbox: None, from: source.offset, to, bytes: source.bytes });
+            packs.push(Transfer { outbox: None, from: source.offset, to, bytes: source.bytes });
             to
         }
     }
 }
 
 /// The bytes that one tile's sorted `moves` send to others. Any number of tiles can listen to the same byte.
-fn sent_bytes(moves: &[[Stretch; 2]]) -> u64 {
+fn sent_bytes(moves: &[[TileRange; 2]]) -> u64 {
     let remote = moves.iter().filter(|[from, to]| from.tile != to.tile).map(|[from, _]| from.offsets());
     let (sent, _) = remote.fold((0, 0), |(sent, reach): (usize, usize), offsets| {
         (sent + offsets.end.saturating_sub(offsets.start.max(reach)), reach.max(offsets.end))

@@ -1,6 +1,7 @@
 //! Control flow among a program's steps.
 
-/// One node. It names others by their positions, which are before its own, and `P` is a predicate.
+/// A node of the control flow. It refers to other nodes by their positions in a list, where they come before it. `P`
+/// is the type of a predicate, which changes as the graph is compiled.
 #[derive(Debug)]
 pub(in crate::graph) enum Flow<P> {
     Step(usize),

@@ -7,10 +7,10 @@ mod error;
 mod exchange;
 mod flow;
 mod options;
+mod parallel;
 mod sharing;
-mod spread;
 
-pub(super) use chip::{Chip, Port, Stretch};
+pub(super) use chip::{Chip, HostView, TileRange};
 pub(super) use compute::{Compute, TileWork};
 pub(super) use engine::Action;
 pub use engine::{Engine, Progress};

@@ -3,26 +3,26 @@
 use std::time::{Duration, Instant};
 
 /// A phase that is quicker than this on one thread would lose more by waking the others than it gained.
-const WORTH_SHARING: Duration = Duration::from_micros(100);
+const WORTH_THREADS: Duration = Duration::from_micros(100);
 /// Pieces of a phase for each thread. With fewer, a thread that starts late or runs slowly keeps the others waiting.
 const PIECES: usize = 32;
 
-/// Work of type `W` for some of the tiles, in their order.
+/// One item of work for each of some tiles, in the order of the tiles.
 #[derive(Debug)]
-pub(super) struct Spread<W> {
+pub(super) struct PerTile<W> {
     pub works: Vec<(u32, W)>,
     /// Whether it took long enough last time to be worth other threads. No result depends on this.
     is_slow: bool,
 }
 
-/// Some of the works, and the tiles from `first` on that they need.
-struct Share<'a, T, W> {
+/// The part of a phase that one thread has: some items of work, and their tiles, which start at number `first`.
+struct Partition<'a, T, W> {
     first: u32,
     tiles: &'a mut [T],
     works: &'a mut [(u32, W)],
 }
 
-impl<T: Send, W: Send> Share<'_, T, W> {
+impl<T: Send, W: Send> Partition<'_, T, W> {
     fn run_in_pieces(self, piece: usize, task: &(impl Fn(u32, &mut T, &mut W) + Sync)) {
         if self.works.len() <= piece {
             return self.run(task);
@@ -42,14 +42,14 @@ impl<T: Send, W: Send> Share<'_, T, W> {
     }
 }
 
-impl<W: Send> Spread<W> {
+impl<W: Send> PerTile<W> {
     pub fn new(works: Vec<(u32, W)>) -> Self {
         Self { works, is_slow: true }
     }
 
-    /// Runs `task` on each work, with its tile's number and its own one of `tiles`.
+    /// Calls `task` for each item, with the number of its tile and that tile's entry in `tiles`.
     pub fn run<T: Send>(&mut self, tiles: &mut [T], task: impl Fn(u32, &mut T, &mut W) + Sync) {
-        let all = Share { first: 0, tiles, works: &mut self.works };
+        let all = Partition { first: 0, tiles, works: &mut self.works };
         let threads = if all.works.len() < 2 { 1 } else { rayon::current_num_threads() };
         if threads < 2 {
             return all.run(&task);
@@ -61,6 +61,6 @@ impl<W: Send> Spread<W> {
         } else {
             all.run(&task);
         }
-        self.is_slow = start.elapsed() > if self.is_slow { WORTH_SHARING / 2 } else { WORTH_SHARING };
+        self.is_slow = start.elapsed() > if self.is_slow { WORTH_THREADS / 2 } else { WORTH_THREADS };
     }
 }
