@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::{numbers::ElementType, text::debug_as_display};
+use crate::{descriptor::FieldRow, numbers::ElementType, text::debug_as_display};
 
 /// What sort of mistake a binding has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum MistakeKind {
@@ -48,15 +48,41 @@ pub struct Mistake {
     pub given: String,
     /// What is needed.
     pub needed: String,
+    /// `field` without the number of a row, by which a graph groups mistakes.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) whole_field: Option<String>,
+}
+
+/// What a mistake can be about: a whole field, by its name, or one row.
+pub(crate) trait FieldName: fmt::Display {
+    /// The name without the number of a row.
+    fn whole_field(&self) -> &str;
+}
+
+impl FieldName for &str {
+    fn whole_field(&self) -> &str {
+        self
+    }
+}
+
+impl FieldName for FieldRow {
+    fn whole_field(&self) -> &str {
+        self.0.name
+    }
 }
 
 impl Mistake {
-    pub(crate) fn new(kind: MistakeKind, field: impl ToString, given: impl ToString, needed: impl ToString) -> Self {
-        Self { kind, field: Some(field.to_string()), given: given.to_string(), needed: needed.to_string() }
+    pub(crate) fn new(kind: MistakeKind, field: impl FieldName, given: impl ToString, needed: impl ToString) -> Self {
+        Self::of_vertex(kind, given.to_string(), needed.to_string()).about(&field)
     }
 
+    /// A mistake that concerns no one field.
     pub(crate) fn of_vertex(kind: MistakeKind, given: String, needed: String) -> Self {
-        Self { kind, field: None, given, needed }
+        Self { kind, field: None, given, needed, whole_field: None }
+    }
+
+    pub(crate) fn about(self, field: &dyn FieldName) -> Self {
+        Self { field: Some(field.to_string()), whole_field: Some(field.whole_field().to_owned()), ..self }
     }
 }
 

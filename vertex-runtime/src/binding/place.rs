@@ -197,9 +197,10 @@ impl Placer<'_> {
                 "room with the declared alignments and constraints: {free} bytes are free, and the interleaved region has {interleaved} in all"
             )
         };
-        Mistake {
-            field: largest.map(|(position, _)| self.descriptor.fields[position].name.to_owned()),
-            ..Mistake::of_vertex(MistakeKind::Memory, format!("{bytes} bytes in all{share}"), needed)
+        let mistake = Mistake::of_vertex(MistakeKind::Memory, format!("{bytes} bytes in all{share}"), needed);
+        match largest {
+            Some((position, _)) => mistake.about(&self.descriptor.fields[position].name),
+            None => mistake,
         }
     }
 }

@@ -1,8 +1,6 @@
 //! Evaluates a declaration's lengths and requirements, as the sizes of its fields become known.
 
-use std::fmt;
-
-use super::{Mistake, MistakeKind as Kind};
+use super::{Mistake, MistakeKind as Kind, mistake::FieldName};
 use crate::{
     descriptor::{Descriptor, FieldRow, Form, Formula, Shape},
     target::Target,
@@ -49,7 +47,7 @@ impl Sizes {
     }
 
     /// The value of a length, which is refused here if no tile could hold it, before anything is made that long.
-    pub fn length(&self, name: impl ToString, formula: &Formula<usize>, row: usize) -> Option<Result<usize, Mistake>> {
+    pub fn length(&self, name: impl FieldName, formula: &Formula<usize>, row: usize) -> Option<Result<usize, Mistake>> {
         let (kind, why) = match self.evaluate(formula, row)? {
             Ok(len) if len <= self.target.tile_bytes() => return Some(Ok(len)),
             Ok(len) if len > isize::MAX as usize => (Kind::Length, "can be computed (it is negative)".to_owned()),
@@ -86,22 +84,19 @@ impl Sizes {
         }
         let (field, shape) = (&self.descriptor.fields[position], &self.shapes[position]);
         let mut check =
-            |name: &dyn fmt::Display, noun, len, declared, formula: Option<Formula<usize>>, limit: Option<usize>| {
-                let mistake = match (declared, limit) {
+            |name: &dyn FieldName, noun, len, declared, formula: Option<Formula<usize>>, limit: Option<usize>| {
+                let refuse = |kind, needed| Mistake::of_vertex(kind, counted(len, noun), needed).about(name);
+                mistakes.push(match (declared, limit) {
                     (Some(Err(mistake)), _) => mistake,
                     (Some(Ok(declared)), _) if declared != len => {
                         let why = formula.map_or(String::new(), |formula| format!(" (len = {})", formula.text));
-                        Mistake::new(Kind::Length, name, counted(len, noun), format!("{declared}{why}"))
+                        refuse(Kind::Length, format!("{declared}{why}"))
                     }
-                    (_, Some(limit)) if len > limit => Mistake::new(
-                        Kind::Limit,
-                        name,
-                        counted(len, noun),
-                        format!("at most {limit}, the limit of its layout"),
-                    ),
+                    (_, Some(limit)) if len > limit => {
+                        refuse(Kind::Limit, format!("at most {limit}, the limit of its layout"))
+                    }
                     _ => return true,
-                };
-                mistakes.push(mistake);
+                });
                 false
             };
         let nested = field.form.is_nested();
@@ -130,8 +125,7 @@ impl Sizes {
             Ok(false) => format!("`{}`", requirement.text),
             Err(panic) => format!("`{}` ({panic})", requirement.text),
         };
-        let field =
-            if let &[only] = requirement.reads { Some(self.descriptor.fields[only].name.to_owned()) } else { None };
-        Some(Mistake { field, ..Mistake::of_vertex(Kind::Requirement, self.inputs(requirement), needed) })
+        let mistake = Mistake::of_vertex(Kind::Requirement, self.inputs(requirement), needed);
+        Some(if let &[only] = requirement.reads { mistake.about(&self.descriptor.fields[only].name) } else { mistake })
     }
 }

@@ -9,7 +9,7 @@ use std::{
 use super::{
     AnyTensor, CompileError, Engine, Options, ProblemKind, Program, Tensor, compile,
     interval::Interval,
-    problem::Problems,
+    problem::{Problems, Subject},
     variable::{Mapping, Variable},
     vertices::VertexSet,
     view::len_of,
@@ -83,9 +83,9 @@ impl Graph {
             _ => Ok(AnyTensor::of_variable(self.id, self.variables.len() as u32, T::TYPE, shape)),
         });
         let tensor = Tensor::new(checked.map_err(|why| format!("`{name}`: {why}")));
-        match tensor.flaw() {
-            Some(why) => self.problems.add_unusable(why, || why.to_owned()),
-            None => {
+        match tensor.0.check(self.id) {
+            Err(why) => self.problems.add_unusable(&why, || why.to_string()),
+            Ok(()) => {
                 let (shape, mapping) = (shape.to_vec(), Mapping::default());
                 self.variables.push(Variable { name, element: T::TYPE, shape, constant, mapping });
             }
@@ -186,14 +186,14 @@ impl Graph {
         let (target, caller) = (self.target, Location::caller());
         if tile >= target.tiles() {
             let message = || format!("there is no tile {tile}: {target} has {}, at {caller}", target.tiles());
-            self.problems.add(ProblemKind::Tile, caller, message);
+            self.problems.add(ProblemKind::Tile, Subject::Call(caller), message);
         }
         (tile < target.tiles()).then_some(tile as u32)
     }
 
     pub(super) fn check_set(&mut self, set: ComputeSet) -> Option<usize> {
         if set.graph != self.id {
-            self.problems.say(ProblemKind::Program, "a compute set belongs to another graph".to_owned());
+            self.problems.add_message(ProblemKind::Program, "a compute set belongs to another graph".to_owned());
         }
         (set.graph == self.id).then_some(set.index)
     }

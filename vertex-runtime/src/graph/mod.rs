@@ -12,6 +12,7 @@ mod program;
 mod record;
 mod run;
 mod tensor;
+mod unusable;
 mod variable;
 mod vertices;
 mod view;

@@ -1,9 +1,9 @@
 //! Why a graph is refused.
 
-use std::{collections::HashMap, fmt};
+use std::{collections::HashMap, fmt, panic::Location};
 
-use super::Record;
-use crate::text::debug_as_display;
+use super::{Record, unusable::Unusable};
+use crate::{binding::MistakeKind, text::debug_as_display};
 
 /// What sort of problem a graph has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,31 +52,50 @@ impl fmt::Display for Problem {
     }
 }
 
+/// What a problem is about. Problems of one kind about one subject count as one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    /// A call in the user's code.
+    Call(&'static Location<'static>),
+    /// A variable, by its position in the graph.
+    Variable(u32),
+    /// A field of all the vertices of one family, in all the compute sets of one name.
+    Field { set: String, family: &'static str, field: Option<String>, mistake: Option<MistakeKind> },
+    /// All the tiles on which this takes the most memory.
+    LargestItem(Option<String>),
+    /// A problem that has no other identity than its message.
+    Message(String),
+}
+
 /// The problems so far. One mistake in a loop over tiles is one problem, with a count.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Problems {
     pub list: Vec<Problem>,
-    positions: HashMap<(ProblemKind, String), usize>,
+    positions: HashMap<(ProblemKind, Subject), usize>,
 }
 
 impl Problems {
     /// Adds a problem, or counts it if there is one of this kind about `subject`.
-    pub fn add(&mut self, kind: ProblemKind, subject: impl ToString, message: impl FnOnce() -> String) {
-        let position = *self.positions.entry((kind, subject.to_string())).or_insert(self.list.len());
+    pub fn add(&mut self, kind: ProblemKind, subject: Subject, message: impl FnOnce() -> String) {
+        let position = *self.positions.entry((kind, subject)).or_insert(self.list.len());
         match self.list.get_mut(position) {
             Some(earlier) => earlier.count += 1,
             None => self.list.push(Problem { kind, message: message(), count: 1 }),
         }
     }
 
-    /// Adds that a tensor is unusable. A flaw ends with the line that made it, and all uses of those are one problem.
-    pub fn add_unusable(&mut self, why: &str, message: impl FnOnce() -> String) {
-        self.add(ProblemKind::View, why.rsplit_once(", at ").map_or(why, |(_, line)| line), message);
+    /// Adds that a tensor is unusable. All uses of the flawed views that one call made are one problem.
+    pub fn add_unusable(&mut self, why: &Unusable, message: impl FnOnce() -> String) {
+        let subject = match why {
+            Unusable::Flawed(flaw) => Subject::Call(flaw.origin),
+            Unusable::Foreign | Unusable::TooScattered => Subject::Message(why.to_string()),
+        };
+        self.add(ProblemKind::View, subject, message);
     }
 
-    /// Adds a problem, or counts it if there is one with the same words.
-    pub fn say(&mut self, kind: ProblemKind, message: String) {
-        self.add(kind, &message, || message.clone());
+    /// Adds a problem, or counts it if there is one with the same message.
+    pub fn add_message(&mut self, kind: ProblemKind, message: String) {
+        self.add(kind, Subject::Message(message.clone()), || message);
     }
 }
 

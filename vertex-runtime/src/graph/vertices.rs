@@ -2,7 +2,12 @@
 
 use std::{fmt::Display, ops::Range};
 
-use super::{AnyTensor, ProblemKind, interval::Interval, problem::Problems};
+use super::{
+    AnyTensor, ProblemKind,
+    interval::Interval,
+    problem::{Problems, Subject},
+    unusable::Unusable,
+};
 use crate::{
     binding::{
         Argument, Binding, Mistake, MistakeKind,
@@ -57,7 +62,7 @@ pub(super) enum Contents {
 /// Why a vertex is not added.
 enum Refusal {
     /// These fields are given tensors that are unusable, for these reasons.
-    Tensors(Vec<(&'static str, String)>),
+    Tensors(Vec<(&'static str, Unusable)>),
     Binding(Vec<Mistake>),
 }
 
@@ -108,8 +113,9 @@ impl VertexSet {
     }
 
     /// What all the edges like `edge` have in common, so that their problems count as one.
-    pub fn subject(&self, edge: &Connection) -> String {
-        format!("{} {} {}", self.name, self.vertex_of(edge).instance.descriptor().family, edge.field)
+    pub fn subject(&self, edge: &Connection) -> Subject {
+        let (family, field) = (self.vertex_of(edge).instance.descriptor().family, self.field_of(edge).name);
+        Subject::Field { set: self.name.clone(), family, field: Some(field.to_owned()), mistake: None }
     }
 
     /// Adds a vertex, or else its problems.
@@ -128,9 +134,12 @@ impl VertexSet {
             }
             Refusal::Binding(mistakes) => {
                 for mistake in mistakes {
-                    let field = mistake.field.as_deref().and_then(|row| row.split('.').next());
-                    let subject =
-                        format!("{} {} {:?} {field:?}", self.name, instance.descriptor().family, mistake.kind);
+                    let subject = Subject::Field {
+                        set: self.name.clone(),
+                        family: instance.descriptor().family,
+                        field: mistake.whole_field.clone(),
+                        mistake: Some(mistake.kind),
+                    };
                     let kind =
                         if mistake.kind == MistakeKind::Memory { ProblemKind::Memory } else { ProblemKind::Binding };
                     problems.add(kind, subject, || words(&mistake));
@@ -169,7 +178,7 @@ impl VertexSet {
         Ok(())
     }
 
-    fn store(&mut self, operand: Operand<AnyTensor>) -> Result<Contents, String> {
+    fn store(&mut self, operand: Operand<AnyTensor>) -> Result<Contents, Unusable> {
         Ok(match operand {
             Operand::Unwritten(_) => Contents::Scratch,
             Operand::Values(values) => {
@@ -185,7 +194,7 @@ impl VertexSet {
     }
 }
 
-fn check(argument: &Argument<AnyTensor>, graph: u64) -> Result<(), String> {
+fn check(argument: &Argument<AnyTensor>, graph: u64) -> Result<(), Unusable> {
     match argument {
         Argument::Located(tensor) => tensor.check(graph),
         Argument::Rows(rows) => rows.iter().try_for_each(|row| check(row, graph)),

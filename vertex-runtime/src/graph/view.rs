@@ -5,13 +5,14 @@
 
 use std::{ops::Range, panic::Location, sync::Arc};
 
-use super::interval::{Interval, IntervalList};
+use super::{
+    interval::{Interval, IntervalList},
+    unusable::{Flaw, MAX_INTERVALS, Unusable},
+};
 use crate::{binding::Located, numbers::ElementType};
 
 /// The most bytes in a tensor. It is more than any chip has, and keeps every offset within 32 bits.
 const MAX_BYTES: usize = 1 << 30;
-/// The most separate ranges of variables in one view.
-const MAX_INTERVALS: usize = 1 << 25;
 
 /// A [`Tensor`](super::Tensor) whose element type is known at run time, as a binding holds it.
 #[derive(Clone, Debug)]
@@ -29,7 +30,7 @@ enum Base {
     Variable(u32),
     Listed(Arc<IntervalList>),
     /// The view could not be made, for this reason. Whatever uses it is refused.
-    Flawed(Arc<str>),
+    Flawed(Arc<Flaw>),
 }
 
 /// The number of elements in `shape`, if a tensor may have so many.
@@ -53,20 +54,21 @@ impl AnyTensor {
 
     #[track_caller]
     pub(super) fn flawed(element: ElementType, why: &str) -> Self {
-        let base = Base::Flawed(format!("{why}, at {}", Location::caller()).into());
+        let origin = Location::caller();
+        let base = Base::Flawed(Arc::new(Flaw { message: format!("{why}, at {origin}"), origin }));
         Self { graph: 0, element, axes: vec![0, 1], offset: 0, base }
     }
 
     pub(super) fn flaw(&self) -> Option<&str> {
-        if let Base::Flawed(why) = &self.base { Some(why) } else { None }
+        if let Base::Flawed(flaw) = &self.base { Some(&flaw.message) } else { None }
     }
 
     /// Why `graph` cannot use it.
-    pub(super) fn check(&self, graph: u64) -> Result<(), String> {
-        match self.flaw() {
-            Some(why) => Err(why.to_owned()),
-            None if self.graph != graph => Err("the tensor belongs to another graph".to_owned()),
-            None => Ok(()),
+    pub(super) fn check(&self, graph: u64) -> Result<(), Unusable> {
+        match &self.base {
+            Base::Flawed(flaw) => Err(Unusable::Flawed(flaw.clone())),
+            _ if self.graph != graph => Err(Unusable::Foreign),
+            _ => Ok(()),
         }
     }
 
@@ -93,12 +95,12 @@ impl AnyTensor {
     }
 
     /// Appends its elements, in row-major order, to `intervals`.
-    pub(super) fn list_into(&self, intervals: &mut Vec<Interval>) -> Result<(), String> {
+    pub(super) fn list_into(&self, intervals: &mut Vec<Interval>) -> Result<(), Unusable> {
         let ((outer, inner), first) = (self.dense_tail(), intervals.len());
         let ranges = self.len() / inner.max(1);
         for range in 0..ranges {
             if ranges.max(intervals.len() - first) > MAX_INTERVALS {
-                return Err(too_scattered());
+                return Err(Unusable::TooScattered);
             }
             let axes = self.shape()[..outer].iter().zip(self.strides()).rev();
             let (start, _) = axes
@@ -117,7 +119,7 @@ impl AnyTensor {
     }
 
     /// Its elements, in row-major order, if `graph` can use it.
-    pub(super) fn intervals(&self, graph: u64) -> Result<Vec<Interval>, String> {
+    pub(super) fn intervals(&self, graph: u64) -> Result<Vec<Interval>, Unusable> {
         self.check(graph)?;
         let mut intervals = Vec::new();
         self.list_into(&mut intervals).map(|()| intervals)
@@ -198,15 +200,11 @@ impl AnyTensor {
                 listing.cut(round * each..(round + 1) * each).for_each(|it| it.append_to(&mut intervals, 0));
             }
             if intervals.len() > MAX_INTERVALS {
-                return Err(too_scattered());
+                return Err(Unusable::TooScattered.into());
             }
         }
         Ok(first.listed(intervals, &shape))
     }
-}
-
-fn too_scattered() -> String {
-    format!("the view is in more than {MAX_INTERVALS} separate pieces")
 }
 
 impl Located for AnyTensor {

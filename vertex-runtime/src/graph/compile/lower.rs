@@ -13,6 +13,7 @@ use crate::graph::{
     interval::{Interval, IntervalSet},
     program::{HostCallback, MAX_DEPTH, Node},
     run::Flow,
+    unusable::Unusable,
 };
 
 /// A step whose blocks have no addresses yet.
@@ -93,7 +94,7 @@ impl Lowering<'_> {
     }
 
     fn refuse<T>(&mut self, message: String) -> Option<T> {
-        self.graph.problems.say(ProblemKind::Program, message);
+        self.graph.problems.add_message(ProblemKind::Program, message);
         None
     }
 
@@ -133,13 +134,13 @@ impl Lowering<'_> {
     }
 
     fn intervals(&mut self, tensor: &AnyTensor, role: &str) -> Option<Vec<Interval>> {
-        let refuse = |why: String| self.graph.problems.add_unusable(&why, || format!("{role} is unusable: {why}"));
+        let refuse = |why: Unusable| self.graph.problems.add_unusable(&why, || format!("{role} is unusable: {why}"));
         tensor.intervals(self.graph.id).map_err(refuse).ok()
     }
 
     fn check_destination(&mut self, writer: &str, intervals: &[Interval]) {
         if let Err((kind, why)) = check_destination(&self.graph.variables, intervals) {
-            self.graph.problems.say(kind, format!("{writer} {why}"));
+            self.graph.problems.add_message(kind, format!("{writer} {why}"));
         }
     }
 

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::blocks::{Block, Blocks, Owner};
 use crate::{
     binding::place::{Packing, room},
-    graph::{Graph, ProblemKind, TileMemory},
+    graph::{Graph, ProblemKind, TileMemory, problem::Subject},
     memory::{Allocator, Request},
 };
 
@@ -48,7 +48,11 @@ pub(super) fn place(blocks: &mut Blocks, graph: &mut Graph) -> Vec<TileMemory> {
     full.sort_by_key(|&(_, needed, _)| Reverse(needed));
     for (tile, needed, items) in full {
         let message = explain(graph, tile, needed, &items);
-        graph.problems.add(ProblemKind::Memory, format!("{:?}", items.first().map(|(owner, _)| owner)), || message);
+        graph.problems.add(
+            ProblemKind::Memory,
+            Subject::LargestItem(items.first().map(|(owner, _)| format!("{owner:?}"))),
+            || message,
+        );
     }
     tiles
 }

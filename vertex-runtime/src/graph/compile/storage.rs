@@ -6,7 +6,7 @@ use super::blocks::{BlockRange, Blocks, Owner};
 use crate::graph::{
     ProblemKind, VariableMemory,
     interval::Interval,
-    problem::Problems,
+    problem::{Problems, Subject},
     run::{Chip, HostView, TileRange},
     variable::{Variable, describe},
 };
@@ -45,7 +45,9 @@ impl VariableStorage {
             variable.mapping.visit(0..variable.len(), |Range { start, end }, tile| {
                 let Some(tile) = tile else {
                     let elements = || describe(variables, Interval { variable: index, start, end });
-                    return problems.add(ProblemKind::Unmapped, index, || format!("no tile has {}", elements()));
+                    return problems.add(ProblemKind::Unmapped, Subject::Variable(index), || {
+                        format!("no tile has {}", elements())
+                    });
                 };
                 let own = latest_on[tile as usize].filter(|&block| block as usize >= first);
                 let block = own.unwrap_or_else(|| blocks.add(tile, Owner::Variable(index), 0).block);

@@ -124,7 +124,11 @@ impl Engine {
     }
 
     fn view<T>(&self, tensor: &Tensor<T>) -> Result<HostView, RunError> {
-        tensor.0.intervals(self.graph).map(|intervals| self.storage.view(intervals)).map_err(RunError::Tensor)
+        tensor
+            .0
+            .intervals(self.graph)
+            .map(|intervals| self.storage.view(intervals))
+            .map_err(|why| RunError::Tensor(why.to_string()))
     }
 }
 
