@@ -1,15 +1,12 @@
 //! The subcommands, and their help.
 
-use std::path::Path;
-
-use clap::{
-    CommandFactory, FromArgMatches, Parser,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
 
-use super::{console, describe::Describe, export::Export, failure::Failure, list::List, run::Run, sweep::Sweep};
-use crate::target::Target;
+use super::{
+    console, describe::DescribeArgs, export::ExportArgs, failure::Failure, list::ListArgs, program::program,
+    run::RunArgs, sweep::SweepArgs,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,11 +25,11 @@ Exit status:
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub(super) enum Command {
-    List(List),
-    Describe(Describe),
-    Run(Run),
-    Sweep(Sweep),
-    Export(Export),
+    List(ListArgs),
+    Describe(DescribeArgs),
+    Run(RunArgs),
+    Sweep(SweepArgs),
+    Export(ExportArgs),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Examples:\n  source <(vertex completions bash)\n  vertex completions fish | source")]
     Completions {
@@ -50,9 +47,9 @@ impl Command {
     pub fn is_json(&self) -> bool {
         matches!(
             self,
-            Self::List(List { json: true, .. })
-                | Self::Describe(Describe { json: true, .. })
-                | Self::Run(Run { json: true, .. })
+            Self::List(ListArgs { json: true, .. })
+                | Self::Describe(DescribeArgs { json: true, .. })
+                | Self::Run(RunArgs { json: true, .. })
         )
     }
 
@@ -80,24 +77,4 @@ fn grammar() -> clap::Command {
         command.after_help(examples.unwrap_or_default())
     };
     rename(Command::command().name("vertex")).mut_subcommands(rename)
-}
-
-/// The name that the program was started by, which is not `vertex` in a user's own crate.
-pub(super) fn program() -> String {
-    let path = std::env::args_os().next().unwrap_or_default();
-    Path::new(&path).file_stem().map_or("vertex".into(), |name| name.to_string_lossy().into_owned())
-}
-
-/// Parses one of `choices`, which help and completions then list.
-pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: impl IntoIterator<Item = (&'static str, T)>,
-) -> impl TypedValueParser<Value = T> {
-    let choices: Vec<_> = choices.into_iter().collect();
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| name).copied()).try_map(move |given| {
-        choices.iter().find(|(name, _)| *name == given).map(|&(_, choice)| choice).ok_or("it is not a choice")
-    })
-}
-
-pub(super) fn targets() -> impl TypedValueParser<Value = Target> {
-    one_of(Target::ALL.map(|target| (target.name(), target)))
 }

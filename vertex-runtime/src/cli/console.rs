@@ -7,6 +7,7 @@ use std::{
 
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
+use serde_json::json;
 
 use super::failure::Failure;
 use crate::finding::Finding;
@@ -20,7 +21,7 @@ pub(super) fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Writes to standard output. A reader that has gone, as `head` does, has all that it wants.
+/// Writes to standard output. A closed pipe is no failure: a reader such as `head` has all that it wants.
 pub(super) fn print(text: &str) -> Result<(), Failure> {
     let mut stream = anstream::stdout().lock();
     match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
@@ -40,4 +41,15 @@ pub(super) fn complain(text: &str) {
 
 pub(super) fn report(findings: &[Finding]) {
     findings.iter().for_each(|finding| complain(&format!("{finding:#}\n")));
+}
+
+/// Says why a command failed. With `json`, standard output still gets its one value.
+pub(super) fn report_failure(failure: &Failure, json: bool) {
+    complain(&format!("{}: {failure}", styled(BAD, "error")));
+    if json && !matches!(failure, Failure::Faulted(_) | Failure::Print(_)) {
+        let mistakes = if let Failure::Bind(refusal) = failure { &refusal.mistakes[..] } else { &[] };
+        let error = failure.to_string();
+        let _ =
+            print_json(&json!({ "ok": false, "error": error, "mistakes": mistakes, "cycles": null, "findings": [] }));
+    }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{
-    command::targets,
+    choices::targets,
     console::{self, FAINT, STRONG, styled},
-    description::{Description, Field, Level},
+    description::{Description, FieldDescription, PlacementDescription},
     failure::Failure,
     table::align,
 };
@@ -17,7 +17,7 @@ pub(super) const ASSEMBLY_NOTE: &str = "Hardware would run assembly in place of 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  vertex describe LayerNormApply\n  \
                         vertex describe 'ReduceAdd<f32, f16, false, false>' --target ipu1 --json")]
-pub(super) struct Describe {
+pub(super) struct DescribeArgs {
     /// The vertex, as `list` shows it. The namespace is optional
     name: String,
     /// The chip, which decides the compact layouts
@@ -28,7 +28,7 @@ pub(super) struct Describe {
     pub json: bool,
 }
 
-impl Describe {
+impl DescribeArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let description = Description::of(registry::find(&self.name)?, self.target);
         if self.json { console::print_json(&description) } else { console::print(&page(&description)) }
@@ -53,7 +53,7 @@ fn page(vertex: &Description) -> String {
 
     let mut table = vec![["offset", "bytes", "field", "type", "layout"].map(|heading| styled(FAINT, heading))];
     table.extend(vertex.fields.iter().map(|field| {
-        let layouts = [&field.edge, &field.rows].into_iter().flatten().filter_map(|level| level.layout);
+        let layouts = [&field.edge, &field.rows].into_iter().flatten().filter_map(|placement| placement.layout);
         let (offset, bytes) = (format!("{:>6}", field.offset), format!("{:>5}", field.bytes));
         [offset, bytes, styled(STRONG, field.name), field.r#type.clone(), layouts.collect::<Vec<_>>().join(" of ")]
     }));
@@ -64,13 +64,13 @@ fn page(vertex: &Description) -> String {
     parts.collect::<Vec<_>>().join("\n")
 }
 
-fn details(field: &Field) -> String {
+fn details(field: &FieldDescription) -> String {
     let mut lines = Vec::new();
     match (&field.edge, &field.rows) {
         (Some(edge), Some(rows)) => {
-            lines.extend([("table", level(edge, "rows")), ("each row", level(rows, "elements"))])
+            lines.extend([("table", placement(edge, "rows")), ("each row", placement(rows, "elements"))])
         }
-        (Some(edge), None) => lines.push(("data", level(edge, "elements"))),
+        (Some(edge), None) => lines.push(("data", placement(edge, "elements"))),
         _ => {}
     }
     lines.extend(field.range.map(|(least, greatest)| ("range", format!("{least} to {greatest}"))));
@@ -80,15 +80,15 @@ fn details(field: &Field) -> String {
     if body.is_empty() { body } else { format!("{}\n{body}", styled(STRONG, field.name)) }
 }
 
-fn level(level: &Level, unit: &str) -> String {
-    let resolved = level.declared_layout.zip(level.layout).filter(|(declared, layout)| declared != layout);
+fn placement(placement: &PlacementDescription, unit: &str) -> String {
+    let resolved = placement.declared_layout.zip(placement.layout).filter(|(declared, layout)| declared != layout);
     let parts = [
-        level.len.map(|len| format!("len = {len}")),
+        placement.len.map(|len| format!("len = {len}")),
         resolved.map(|(declared, layout)| format!("{declared} is {layout} here")),
-        Some(format!("aligned to {}", level.align)),
-        level.interleaved.then(|| "interleaved".to_owned()),
-        level.max_len.map(|most| format!("at most {most} {unit}")),
-        level.reach.map(|end| format!("below {end:#x}")),
+        Some(format!("aligned to {}", placement.align)),
+        placement.interleaved.then(|| "interleaved".to_owned()),
+        placement.max_len.map(|most| format!("at most {most} {unit}")),
+        placement.reach.map(|end| format!("below {end:#x}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

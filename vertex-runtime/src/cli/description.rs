@@ -26,7 +26,7 @@ pub(super) struct Description {
     pub assembly: bool,
     pub state_bytes: usize,
     pub state_align: usize,
-    pub fields: Vec<Field>,
+    pub fields: Vec<FieldDescription>,
     pub requires: Vec<&'static str>,
     pub constraints: Vec<String>,
     pub cycles: Option<&'static str>,
@@ -34,7 +34,7 @@ pub(super) struct Description {
 }
 
 #[derive(Serialize)]
-pub(super) struct Field {
+pub(super) struct FieldDescription {
     pub name: &'static str,
     pub offset: usize,
     pub bytes: usize,
@@ -44,16 +44,16 @@ pub(super) struct Field {
     pub doc: &'static str,
     /// What integer state can hold.
     pub range: Option<(i128, i128)>,
-    pub edge: Option<Level>,
-    pub rows: Option<Level>,
-    /// Those that differ from the vertex's.
+    pub edge: Option<PlacementDescription>,
+    pub rows: Option<PlacementDescription>,
+    /// The levels of findings that differ from the vertex's.
     pub levels: BTreeMap<&'static str, &'static str>,
 }
 
-/// A field's data or its table of rows, or each row.
+/// How one level of a field is stored: its data, its table of rows, or each of its rows.
 #[derive(Serialize)]
-pub(super) struct Level {
-    /// The rows of a list have none of their own.
+pub(super) struct PlacementDescription {
+    /// `None` for the rows of a list, whose layout is part of the list's.
     pub layout: Option<&'static str>,
     pub declared_layout: Option<&'static str>,
     pub align: usize,
@@ -80,7 +80,9 @@ impl Description {
             assembly: descriptor.assembly,
             state_bytes: state.bytes,
             state_align: state.align,
-            fields: fields.map(|(field, bytes)| Field::of(field, bytes, descriptor.levels, target)).collect(),
+            fields: fields
+                .map(|(field, bytes)| FieldDescription::of(field, bytes, descriptor.levels, target))
+                .collect(),
             requires: descriptor.requirements.iter().map(|requirement| requirement.text).collect(),
             constraints: descriptor.constraints().map(|constraint| descriptor.constraint_text(constraint)).collect(),
             cycles: descriptor.cycles.map(|cycles| cycles.text),
@@ -89,12 +91,12 @@ impl Description {
     }
 }
 
-impl Field {
+impl FieldDescription {
     fn of(field: &FieldDescriptor, bytes: Range<usize>, inherited: Levels, target: Target) -> Self {
         let max_outer = if field.form.is_nested() { field.max_rows(target) } else { field.max_len(target) };
         let is_count = field.form.is_inline() && field.element != ElementType::Bool;
-        let rows = field.rows.map(|rows| Level::of(&rows, field.max_len(target), target));
-        let in_list = |rows| Level { layout: None, declared_layout: None, ..rows };
+        let rows = field.rows.map(|rows| PlacementDescription::of(&rows, field.max_len(target), target));
+        let in_list = |rows| PlacementDescription { layout: None, declared_layout: None, ..rows };
         Self {
             name: field.name,
             offset: bytes.start,
@@ -104,14 +106,14 @@ impl Field {
             element: field.element.name(),
             doc: field.doc,
             range: field.element.integer_range().filter(|_| is_count),
-            edge: (!field.form.is_inline()).then(|| Level::of(&field.outer, max_outer, target)),
+            edge: (!field.form.is_inline()).then(|| PlacementDescription::of(&field.outer, max_outer, target)),
             rows: if field.outer.layout.is_list() { rows.map(in_list) } else { rows },
             levels: differences(field.levels, inherited),
         }
     }
 }
 
-impl Level {
+impl PlacementDescription {
     fn of(placement: &Placement, max_len: Option<usize>, target: Target) -> Self {
         let layout = placement.layout.on(target, placement.align).unwrap_or(placement.layout);
         Self {

@@ -1,6 +1,6 @@
 //! `vertex export`.
 
-use super::{command::targets, console, failure::Failure};
+use super::{choices::targets, console, failure::Failure};
 use crate::{
     export,
     registry::{self, LookupError},
@@ -12,7 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  vertex export ReduceAdd --as cpp > ReduceAdd.hpp\n  \
                         vertex export 'ReduceAdd<float,half,false,false>' --as asm --target ipu1 > ReduceAdd.h")]
-pub(super) struct Export {
+pub(super) struct ExportArgs {
     /// The vertex, as `list` shows it. For C++, a name without arguments gives the whole family
     name: String,
     /// What to write
@@ -29,7 +29,7 @@ enum Language {
     Asm,
 }
 
-impl Export {
+impl ExportArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         console::print(&match self.language {
             Language::Cpp => export::cpp(&one_or_family(&self.name)?, self.target)?,

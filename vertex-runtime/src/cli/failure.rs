@@ -2,9 +2,6 @@
 
 use std::{io, process::ExitCode};
 
-use serde_json::json;
-
-use super::console::{self, BAD, styled};
 use crate::{export::ExportError, files::FileError, registry::LookupError, tile::BindError};
 
 #[derive(Debug, thiserror::Error)]
@@ -25,15 +22,7 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    /// With `json`, standard output still gets its one value.
-    pub fn report(&self, json: bool) -> ExitCode {
-        console::complain(&format!("{}: {self}", styled(BAD, "error")));
-        if json && !matches!(self, Self::Faulted(_) | Self::Print(_)) {
-            let mistakes = if let Self::Bind(refusal) = self { &refusal.mistakes[..] } else { &[] };
-            let error = self.to_string();
-            let value = json!({ "ok": false, "error": error, "mistakes": mistakes, "cycles": null, "findings": [] });
-            let _ = console::print_json(&value);
-        }
+    pub fn status(&self) -> ExitCode {
         ExitCode::from(match self {
             Self::Bind(_) | Self::Export(_) | Self::Faulted(_) => 1,
             Self::Lookup(_) | Self::File(_) | Self::Print(_) => 2,

@@ -11,7 +11,7 @@ use crate::{descriptor::VertexKind, registry, vertex::Instance};
 /// List the vertices, by family
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  vertex list\n  vertex list 'reduce*half' --json")]
-pub(super) struct List {
+pub(super) struct ListArgs {
     /// Part of a name, in any case, with * for any text
     pattern: Option<String>,
     /// Print one JSON array
@@ -20,14 +20,14 @@ pub(super) struct List {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct ListedVertex {
     name: String,
     family: &'static str,
     kind: VertexKind,
     summary: String,
 }
 
-impl Entry {
+impl ListedVertex {
     fn of(instance: &Instance) -> Self {
         let descriptor = instance.descriptor();
         let paragraph = descriptor.doc.lines().map(str::trim).take_while(|line| !line.is_empty());
@@ -36,10 +36,10 @@ impl Entry {
     }
 }
 
-impl List {
+impl ListArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let instances = self.pattern.as_deref().map_or_else(registry::all, registry::matching)?;
-        let mut entries: Vec<_> = instances.into_iter().map(Entry::of).collect();
+        let mut entries: Vec<_> = instances.into_iter().map(ListedVertex::of).collect();
         if self.json {
             return console::print_json(&entries);
         }

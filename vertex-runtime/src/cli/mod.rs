@@ -8,6 +8,7 @@
 //! fn main() -> std::process::ExitCode { vertex_runtime::cli::main() }
 //! ```
 
+mod choices;
 mod command;
 mod console;
 mod describe;
@@ -15,6 +16,7 @@ mod description;
 mod export;
 mod failure;
 mod list;
+mod program;
 mod results;
 mod run;
 mod settings;
@@ -33,6 +35,9 @@ pub fn main() -> ExitCode {
     let command = Command::from_arguments();
     match command.execute() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(command.is_json()),
+        Err(failure) => {
+            console::report_failure(&failure, command.is_json());
+            failure.status()
+        }
     }
 }

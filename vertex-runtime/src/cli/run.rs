@@ -31,7 +31,7 @@ Examples:
 /// Run a vertex on one emulated tile
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Run {
+pub(super) struct RunArgs {
     /// The vertex, as `list` shows it. The namespace is optional
     name: String,
     /// An .npz or .safetensors file with one array a field, and rows as FIELD.0, FIELD.1, .. A later file wins
@@ -58,7 +58,7 @@ pub(super) struct Run {
 
 /// What `--json` prints.
 #[derive(Serialize)]
-struct Record<'a> {
+struct JsonReport<'a> {
     ok: bool,
     name: String,
     target: Target,
@@ -72,7 +72,7 @@ struct Record<'a> {
     outputs: Option<BTreeMap<&'static str, Json>>,
 }
 
-impl Run {
+impl RunArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let instance = registry::find(&self.name)?;
         self.output.as_deref().map(Outputs::check_path).transpose()?;
@@ -92,7 +92,7 @@ impl Run {
 
         let shows_edges = ok && self.output.is_none();
         if self.json {
-            console::print_json(&Record {
+            console::print_json(&JsonReport {
                 ok,
                 name: instance.name(),
                 target: tile.target(),

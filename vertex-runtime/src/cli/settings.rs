@@ -1,6 +1,6 @@
 //! The flags that choose a tile and how it runs.
 
-use super::command::{one_of, targets};
+use super::choices::{one_of, targets};
 use crate::{
     lanes::InstructionSet,
     numbers::{FloatEnvironment, Overflow, Rounding, Traps},

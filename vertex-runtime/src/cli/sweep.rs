@@ -3,9 +3,10 @@
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
-    command::{program, targets},
+    choices::targets,
     console::{self, BAD, GOOD, styled},
     failure::Failure,
+    program::program,
 };
 use crate::{
     registry,
@@ -17,7 +18,7 @@ use crate::{
 /// Run vertices on awkward inputs made from their declarations, in every mode and order of workers
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  vertex sweep\n  vertex sweep ReduceAdd --cases 1000 --seed 7")]
-pub(super) struct Sweep {
+pub(super) struct SweepArgs {
     /// Part of a name, in any case, with * for any text
     pattern: Option<String>,
     /// Cases for each vertex
@@ -32,7 +33,7 @@ pub(super) struct Sweep {
     target: Option<Target>,
 }
 
-impl Sweep {
+impl SweepArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let instances = self.pattern.as_deref().map_or_else(registry::all, registry::matching)?;
         let sweep = sweep::Sweep { cases: self.cases, seed: self.seed, target: self.target };

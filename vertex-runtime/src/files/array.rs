@@ -1,13 +1,10 @@
 //! An array as a file or a person gives it, and its conversion to a field's type.
 
-use std::{fmt, io};
+use std::{borrow::Cow, fmt, io};
 
 use half::bf16;
 
-use super::{
-    MAX_FILE_BYTES,
-    error::{invalid, too_big},
-};
+use super::error::{MAX_FILE_BYTES, invalid, too_big};
 use crate::{
     binding::{Mistake, MistakeKind, range_of},
     descriptor::{FieldRow, Form},
@@ -58,10 +55,10 @@ impl fmt::Display for Dtype {
 
 #[derive(Clone, Debug)]
 enum Data {
-    /// Little-endian.
-    Saved(Dtype, Vec<u8>),
-    /// Written as text, and so of no type.
-    Typed(Vec<Value>),
+    /// Little-endian bytes from a file.
+    Binary(Dtype, Vec<u8>),
+    /// Numbers from an assignment, which have no dtype.
+    Text(Vec<Value>),
 }
 
 /// Numbers in C order.
@@ -71,14 +68,22 @@ pub(super) struct Array {
     data: Data,
 }
 
-/// Refuses axes whose lengths multiply to more than a file may hold. An empty axis does not excuse the others.
+/// An array to write to a file, with its key.
+pub(super) struct NamedArray<'a> {
+    pub key: String,
+    pub shape: Vec<usize>,
+    pub values: Cow<'a, Values>,
+}
+
+/// Refuses axes whose lengths multiply to more than a file may hold. An empty axis counts as 1, since the rows
+/// of an array are made even if they have no elements.
 pub(super) fn check_shape(axes: impl IntoIterator<Item = usize>) -> io::Result<()> {
     let len = axes.into_iter().fold(1_usize, |len, axis| len.saturating_mul(axis.max(1)));
     if len > MAX_FILE_BYTES { Err(too_big("its shape claims")) } else { Ok(()) }
 }
 
 impl Array {
-    pub fn saved(dtype: Dtype, shape: Vec<usize>, bytes: Vec<u8>) -> io::Result<Self> {
+    pub fn from_bytes(dtype: Dtype, shape: Vec<usize>, bytes: Vec<u8>) -> io::Result<Self> {
         check_shape(shape.iter().copied())?;
         let (needed, held) = (shape.iter().product::<usize>() * dtype.bytes(), bytes.len());
         if held != needed {
@@ -87,11 +92,11 @@ impl Array {
                 "it is {fault}: {shape:?} of {dtype} takes {needed} bytes, and it has {held}"
             )));
         }
-        Ok(Self { shape, data: Data::Saved(dtype, bytes) })
+        Ok(Self { shape, data: Data::Binary(dtype, bytes) })
     }
 
-    pub fn typed(shape: Vec<usize>, values: Vec<Value>) -> Self {
-        Self { shape, data: Data::Typed(values) }
+    pub fn from_text(shape: Vec<usize>, values: Vec<Value>) -> Self {
+        Self { shape, data: Data::Text(values) }
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -104,11 +109,11 @@ impl Array {
 
     /// Puts data that is in Fortran order into C order.
     pub fn reorder_from_fortran(&mut self) {
-        let Data::Saved(dtype, bytes) = &mut self.data else { return };
+        let Data::Binary(dtype, bytes) = &mut self.data else { return };
         let axes: Vec<usize> = self.shape.iter().copied().filter(|&axis| axis > 1).collect();
         let mut reordered = Vec::with_capacity(bytes.len());
         for at in 0..bytes.len() / dtype.bytes() {
-            // A position's digits, last axis first, are those of the other order's read backwards.
+            // Split the C position into its index on each axis, and combine those with the first axis varying fastest.
             let (from, _) =
                 axes.iter().rev().fold((0, at), |(from, rest), axis| (from * axis + rest % axis, rest / axis));
             reordered.extend_from_slice(&bytes[from * dtype.bytes()..][..dtype.bytes()]);
@@ -126,8 +131,8 @@ impl Array {
         (0..rows).map(move |row| Self {
             shape: vec![len],
             data: match &self.data {
-                Data::Saved(dtype, bytes) => Data::Saved(*dtype, part(bytes, row, rows)),
-                Data::Typed(values) => Data::Typed(part(values, row, rows)),
+                Data::Binary(dtype, bytes) => Data::Binary(*dtype, part(bytes, row, rows)),
+                Data::Text(values) => Data::Text(part(values, row, rows)),
             },
         })
     }
@@ -136,19 +141,19 @@ impl Array {
     pub fn convert(self, row: FieldRow, precision: Precision) -> Result<Values, Mistake> {
         let element = row.0.element;
         match self.data {
-            Data::Saved(dtype, bytes) if dtype == Dtype::Element(element) && element != ElementType::Bool => {
+            Data::Binary(dtype, bytes) if dtype == Dtype::Element(element) && element != ElementType::Bool => {
                 Ok(Values::from_bytes(element, bytes))
             }
-            Data::Saved(dtype @ Dtype::Element(ElementType::Quarter), _) => {
+            Data::Binary(dtype @ Dtype::Element(ElementType::Quarter), _) => {
                 let given = format!("{dtype}, which has no value without a scale");
                 Err(Mistake::new(MistakeKind::ElementType, row, given, element))
             }
-            Data::Saved(dtype, bytes) => {
+            Data::Binary(dtype, bytes) => {
                 let values = bytes.chunks_exact(dtype.bytes()).map(|bytes| dtype.decode(bytes));
                 let precision = if row.0.form == Form::Value { Precision::Rounded } else { precision };
                 convert(values, Some(dtype), row, precision)
             }
-            Data::Typed(values) => convert(values.into_iter(), None, row, Precision::Rounded),
+            Data::Text(values) => convert(values.into_iter(), None, row, Precision::Rounded),
         }
     }
 }

@@ -6,12 +6,12 @@ use std::{
     path::Path,
 };
 
-use super::{MAX_FILE_BYTES, error::too_big};
+use super::error::{MAX_FILE_BYTES, too_big};
 
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let (file, limit) = (File::open(path)?, MAX_FILE_BYTES as u64);
     let (stated, mut bytes) = (file.metadata()?.len(), Vec::new());
-    // A pipe states no length.
+    // A pipe reports a length of 0, so the read is limited as well.
     if stated > limit || file.take(limit + 1).read_to_end(&mut bytes)? > MAX_FILE_BYTES {
         return Err(too_big("it has"));
     }

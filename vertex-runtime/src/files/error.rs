@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::MAX_FILE_BYTES;
+/// The most bytes in a file, packed or unpacked: enough to fill a tile several times over from 64-bit numbers.
+pub const MAX_FILE_BYTES: usize = 32 << 20;
 
 /// A file that cannot be read or written, or an assignment that cannot be understood.
 #[derive(Debug, thiserror::Error)]

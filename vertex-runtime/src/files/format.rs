@@ -2,7 +2,11 @@
 
 use std::{io, path::Path};
 
-use super::{array::Array, error::invalid, npz, outputs::Entry, safetensors};
+use super::{
+    array::{Array, NamedArray},
+    error::invalid,
+    npz, safetensors,
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -30,7 +34,7 @@ impl Format {
         }
     }
 
-    pub fn encode(self, entries: &[Entry<'_>]) -> io::Result<Vec<u8>> {
+    pub fn encode(self, entries: &[NamedArray<'_>]) -> io::Result<Vec<u8>> {
         match self {
             Self::Npz => npz::encode(entries),
             Self::Safetensors => safetensors::encode(entries),

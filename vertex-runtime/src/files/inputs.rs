@@ -2,7 +2,14 @@
 
 use std::{collections::BTreeMap, io, path::Path};
 
-use super::{FileError, array::Array, disk, error::invalid, format::Format, literal::Literal, npy};
+use super::{
+    array::Array,
+    disk,
+    error::{FileError, invalid},
+    format::Format,
+    literal::Literal,
+    npy,
+};
 use crate::{
     binding::{Argument, Binding, Mistake, MistakeKind},
     descriptor::{FieldDescriptor, FieldRow, Form, Role},
@@ -12,7 +19,7 @@ use crate::{
 };
 
 /// No tile holds more elements, or more rows, than this.
-const MOST: usize = Target::Ipu2.tile_bytes();
+const MAX_ELEMENTS: usize = Target::Ipu2.tile_bytes();
 
 /// What files and assignments give for the fields of one vertex.
 ///
@@ -21,39 +28,39 @@ const MOST: usize = Target::Ipu2.tile_bytes();
 #[derive(Clone, Debug)]
 pub struct Inputs {
     instance: &'static Instance,
-    fields: Vec<Option<Given>>,
+    fields: Vec<Option<FieldData>>,
     unknown: Vec<String>,
-    assigned: Keys,
+    assigned: SeenKeys,
 }
 
 #[derive(Clone, Debug)]
-enum Given {
+enum FieldData {
     Whole(Array),
     Rows(BTreeMap<usize, Array>),
 }
 
 /// The position of a field, and a row of it.
-type Place = (usize, Option<usize>);
+type FieldIndex = (usize, Option<usize>);
 
-/// The keys of one source, as they were spelled.
+/// The keys that one file, or all the assignments, have given so far, as they were spelled.
 #[derive(Clone, Debug, Default)]
-struct Keys(BTreeMap<Place, String>);
+struct SeenKeys(BTreeMap<FieldIndex, String>);
 
-impl Keys {
+impl SeenKeys {
     fn of_field(&self, position: usize) -> Option<&String> {
         self.0.range((position, None)..(position + 1, None)).next().map(|(_, key)| key)
     }
 
     /// Refuses a key that overlaps an earlier one, since either might be the one that was meant.
-    fn claim(&mut self, place @ (position, row): Place, key: &str) -> io::Result<()> {
+    fn claim(&mut self, index @ (position, row): FieldIndex, key: &str) -> io::Result<()> {
         let earlier = match row {
-            Some(_) => self.0.get(&place).or_else(|| self.0.get(&(position, None))),
+            Some(_) => self.0.get(&index).or_else(|| self.0.get(&(position, None))),
             None => self.of_field(position),
         };
         if let Some(earlier) = earlier {
             return Err(invalid(format!("one field is given twice, as `{earlier}` and as `{key}`")));
         }
-        self.0.insert(place, key.to_owned());
+        self.0.insert(index, key.to_owned());
         Ok(())
     }
 }
@@ -62,21 +69,21 @@ impl Inputs {
     /// Nothing, so far, for `instance`.
     pub fn new(instance: &'static Instance) -> Self {
         let fields = instance.descriptor().fields.iter().map(|_| None).collect();
-        Self { instance, fields, unknown: Vec::new(), assigned: Keys::default() }
+        Self { instance, fields, unknown: Vec::new(), assigned: SeenKeys::default() }
     }
 
     /// Takes every array of an .npz or a .safetensors file, of up to [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES).
     pub fn read(mut self, path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         let arrays = Format::of(path).and_then(|format| format.decode(&disk::read(path)?));
-        let mut keys = Keys::default();
+        let mut keys = SeenKeys::default();
         for (key, array) in arrays.map_err(FileError::reading(path))? {
-            let Some(place @ (position, _)) = self.locate(&key) else { continue };
+            let Some(index @ (position, _)) = self.locate(&key) else { continue };
             if keys.of_field(position).is_none() {
                 self.fields[position] = None;
             }
-            keys.claim(place, &key).map_err(FileError::reading(path))?;
-            self.give(place, array);
+            keys.claim(index, &key).map_err(FileError::reading(path))?;
+            self.give(index, array);
         }
         Ok(self)
     }
@@ -88,11 +95,11 @@ impl Inputs {
         };
         let (key, text) = (key.trim(), text.trim());
         let refuse = |cause| FileError::Set { key: key.to_owned(), cause };
-        let Some(place @ (position, row)) = self.locate(key) else { return Ok(self) };
-        self.assigned.claim(place, key).map_err(refuse)?;
+        let Some(index @ (position, row)) = self.locate(key) else { return Ok(self) };
+        self.assigned.claim(index, key).map_err(refuse)?;
         if let Some(path) = text.strip_prefix('@').map(Path::new) {
             self.give(
-                place,
+                index,
                 disk::read(path)
                     .and_then(|bytes| npy::Decoder::default().decode(&bytes))
                     .map_err(FileError::reading(path))?,
@@ -102,9 +109,9 @@ impl Inputs {
         let literal = Literal::parse(text).map_err(refuse)?;
         if row.is_none() && self.field(position).form.is_nested() && literal.is_list_of_lists() {
             let rows = literal.items().into_iter().enumerate().map(|(row, item)| Ok((row, item.to_array()?)));
-            self.fields[position] = Some(Given::Rows(rows.collect::<io::Result<_>>().map_err(refuse)?));
+            self.fields[position] = Some(FieldData::Rows(rows.collect::<io::Result<_>>().map_err(refuse)?));
         } else {
-            self.give(place, literal.to_array().map_err(refuse)?);
+            self.give(index, literal.to_array().map_err(refuse)?);
         }
         Ok(self)
     }
@@ -118,7 +125,7 @@ impl Inputs {
         for (position, (field, given)) in self.instance.descriptor().fields.iter().zip(self.fields).enumerate() {
             // A file has no key for zero rows, so the declared count decides whether that is what was meant.
             let may_be_empty = field.form.is_nested() && field.role == Role::Input && field.outer.len.is_some();
-            let given = given.or(may_be_empty.then(|| Given::Rows(BTreeMap::new())));
+            let given = given.or(may_be_empty.then(|| FieldData::Rows(BTreeMap::new())));
             let converted = given.map(|given| given.into_argument(field, precision));
             binding.arguments[position] =
                 converted.map(|it| it.unwrap_or_else(|mistake| Argument::Refused(mistake.into())));
@@ -131,7 +138,7 @@ impl Inputs {
     }
 
     /// What `key` names. One that names nothing is kept, for the tile to report with the other mistakes.
-    fn locate(&mut self, key: &str) -> Option<Place> {
+    fn locate(&mut self, key: &str) -> Option<FieldIndex> {
         let of_row = key.rsplit_once('.').and_then(|(name, row)| Some((name, Some(row.parse().ok()?))));
         let (name, row) = of_row.unwrap_or((key, None));
         let position = self.instance.descriptor().field_position(name);
@@ -141,22 +148,22 @@ impl Inputs {
         Some((position?, row))
     }
 
-    fn give(&mut self, (position, row): Place, array: Array) {
+    fn give(&mut self, (position, row): FieldIndex, array: Array) {
         let has_rows = match (self.field(position).form, array.shape()) {
-            (_, [rows, ..]) if *rows > MOST => false,
+            (_, [rows, ..]) if *rows > MAX_ELEMENTS => false,
             (Form::ScalarRows, _) | (Form::Rows, [0] | [_, _, ..]) => true,
             _ => false,
         };
         match (&mut self.fields[position], row) {
-            (Some(Given::Rows(rows)), Some(row)) => drop(rows.insert(row, array)),
-            (given, Some(row)) => *given = Some(Given::Rows([(row, array)].into())),
-            (given, None) if has_rows => *given = Some(Given::Rows(array.rows().enumerate().collect())),
-            (given, None) => *given = Some(Given::Whole(array)),
+            (Some(FieldData::Rows(rows)), Some(row)) => drop(rows.insert(row, array)),
+            (given, Some(row)) => *given = Some(FieldData::Rows([(row, array)].into())),
+            (given, None) if has_rows => *given = Some(FieldData::Rows(array.rows().enumerate().collect())),
+            (given, None) => *given = Some(FieldData::Whole(array)),
         }
     }
 }
 
-impl Given {
+impl FieldData {
     fn into_argument(self, field: &'static FieldDescriptor, precision: Precision) -> Result<Argument, Mistake> {
         let refuse = |kind, given: String, needed: &str| Err(Mistake::new(kind, field.name, given, needed));
         let len = match &self {
@@ -164,7 +171,9 @@ impl Given {
             Self::Rows(rows) => rows.values().map(Array::len).sum(),
         };
         match self {
-            _ if len > MOST => refuse(MistakeKind::Memory, format!("{len} elements"), "no more than a tile holds"),
+            _ if len > MAX_ELEMENTS => {
+                refuse(MistakeKind::Memory, format!("{len} elements"), "no more than a tile holds")
+            }
             Self::Whole(array) if field.form.is_nested() => {
                 let needed = format!("rows that fit a tile: a 2-d array, or `{0}.0`, `{0}.1`, ..", field.name);
                 refuse(MistakeKind::Nesting, format!("an array of shape {:?}", array.shape()), &needed)

@@ -40,7 +40,7 @@ impl Literal {
         let shape: Vec<usize> = firsts.filter_map(Json::as_array).map(Vec::len).collect();
         let mut values = Vec::new();
         flatten(&self.0, &shape, &mut values)?;
-        Ok(Array::typed(shape, values))
+        Ok(Array::from_text(shape, values))
     }
 }
 

@@ -14,9 +14,6 @@ mod npz;
 mod outputs;
 mod safetensors;
 
-pub use error::FileError;
+pub use error::{FileError, MAX_FILE_BYTES};
 pub use inputs::Inputs;
 pub use outputs::Outputs;
-
-/// The most bytes in a file, packed or unpacked: enough to fill a tile several times over from 64-bit numbers.
-pub const MAX_FILE_BYTES: usize = 32 << 20;

@@ -50,7 +50,7 @@ impl Decoder {
         if *endianness == Endianness::Big {
             data.chunks_exact_mut(dtype.bytes()).for_each(<[u8]>::reverse);
         }
-        let mut array = Array::saved(*dtype, shape.clone(), data)?;
+        let mut array = Array::from_bytes(*dtype, shape.clone(), data)?;
         if *order == Order::Fortran {
             array.reorder_from_fortran();
         }

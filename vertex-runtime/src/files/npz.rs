@@ -5,11 +5,9 @@ use std::io::{self, Cursor, Read};
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::{
-    MAX_FILE_BYTES,
-    array::Array,
-    error::{in_array, invalid, too_big},
+    array::{Array, NamedArray},
+    error::{MAX_FILE_BYTES, in_array, invalid, too_big},
     npy,
-    outputs::Entry,
 };
 
 pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
@@ -43,10 +41,10 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
     members.map(member).collect()
 }
 
-pub(super) fn encode(entries: &[Entry<'_>]) -> io::Result<Vec<u8>> {
+pub(super) fn encode(entries: &[NamedArray<'_>]) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for Entry { key, shape, values } in entries {
+    for NamedArray { key, shape, values } in entries {
         archive.start_file(format!("{key}.npy"), options)?;
         npy::encode(shape, values, &mut archive)?;
     }

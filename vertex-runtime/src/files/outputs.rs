@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, path::Path};
 
-use super::{FileError, disk, format::Format};
+use super::{array::NamedArray, disk, error::FileError, format::Format};
 use crate::{
     binding::Launch,
     descriptor::{FieldDescriptor, FieldRow, Form},
@@ -14,13 +14,6 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Outputs {
     fields: Vec<(&'static FieldDescriptor, Vec<Values>)>,
-}
-
-/// One array of a file.
-pub(super) struct Entry<'a> {
-    pub key: String,
-    pub shape: Vec<usize>,
-    pub values: Cow<'a, Values>,
 }
 
 impl Outputs {
@@ -52,14 +45,14 @@ impl Outputs {
         Format::of(path).and_then(find_folder).map(drop).map_err(FileError::writing(path))
     }
 
-    fn entries(&self) -> Vec<Entry<'_>> {
+    fn entries(&self) -> Vec<NamedArray<'_>> {
         let mut entries = Vec::new();
         for (field, rows) in self.iter() {
             if rows.is_empty() {
                 let values = Cow::Owned(Values::from_bytes(field.element, Vec::new()));
-                entries.push(Entry { key: field.name.to_owned(), shape: vec![0, 0], values });
+                entries.push(NamedArray { key: field.name.to_owned(), shape: vec![0, 0], values });
             }
-            entries.extend(rows.iter().enumerate().map(|(row, values)| Entry {
+            entries.extend(rows.iter().enumerate().map(|(row, values)| NamedArray {
                 key: FieldRow(field, row).to_string(),
                 shape: if field.form == Form::Value { Vec::new() } else { vec![values.len()] },
                 values: Cow::Borrowed(values),

@@ -5,9 +5,8 @@ use std::io;
 use safetensors::{Dtype as Label, SafeTensors, tensor::TensorView};
 
 use super::{
-    array::{Array, Dtype},
+    array::{Array, Dtype, NamedArray},
     error::{in_array, invalid},
-    outputs::Entry,
 };
 use crate::numbers::ElementType;
 
@@ -46,11 +45,11 @@ fn array_of(view: &TensorView<'_>) -> io::Result<Array> {
             view.dtype()
         )));
     };
-    Array::saved(dtype, view.shape().to_vec(), view.data().to_vec())
+    Array::from_bytes(dtype, view.shape().to_vec(), view.data().to_vec())
 }
 
-pub(super) fn encode(entries: &[Entry<'_>]) -> io::Result<Vec<u8>> {
-    let views = entries.iter().map(|Entry { key, shape, values }| {
+pub(super) fn encode(entries: &[NamedArray<'_>]) -> io::Result<Vec<u8>> {
+    let views = entries.iter().map(|NamedArray { key, shape, values }| {
         let found = LABELS.iter().find(|(_, dtype)| *dtype == Dtype::Element(values.element()));
         let (label, _) = found.expect("every element type has a label");
         TensorView::new(*label, shape.clone(), values.bytes()).map(|view| (key, view))
