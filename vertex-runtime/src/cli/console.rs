@@ -5,12 +5,13 @@ use std::{
     io::{self, Write},
 };
 
+use anstream::adapter::strip_str;
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 use serde_json::json;
 
 use super::failure::Failure;
-use crate::finding::Finding;
+use crate::{finding::Finding, text::table};
 
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
@@ -19,6 +20,12 @@ pub(super) const BAD: Style = AnsiColor::BrightRed.on_default().bold();
 
 pub(super) fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
+}
+
+/// Lines up `rows` behind `indent`. The escape codes of a styled cell take no room.
+pub(super) fn columns<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
+    let lines = table(rows, N, |cell| strip_str(cell).flat_map(str::chars).count());
+    lines.iter().map(|line| format!("{indent}{line}\n")).collect()
 }
 
 /// Writes to standard output. A closed pipe is no failure: a reader such as `head` has all that it wants.

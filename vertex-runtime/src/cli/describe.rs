@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{
     choices::targets,
-    console::{self, FAINT, STRONG, styled},
+    console::{self, FAINT, STRONG, columns, styled},
     description::{Description, FieldDescription, PlacementDescription},
     failure::Failure,
-    table::align,
 };
 use crate::{registry, target::Target};
 
@@ -57,9 +56,9 @@ fn page(vertex: &Description) -> String {
         let (offset, bytes) = (format!("{:>6}", field.offset), format!("{:>5}", field.bytes));
         [offset, bytes, styled(STRONG, field.name), field.r#type.clone(), layouts.collect::<Vec<_>>().join(" of ")]
     }));
-    let table = if vertex.fields.is_empty() { String::new() } else { align("", &table).concat() };
+    let table = if vertex.fields.is_empty() { String::new() } else { columns("", &table) };
 
-    let parts = [title + &indented("", vertex.doc) + &assembly, align("", &facts).concat(), table];
+    let parts = [title + &indented("", vertex.doc) + &assembly, columns("", &facts), table];
     let parts = parts.into_iter().chain(vertex.fields.iter().map(details)).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join("\n")
 }
@@ -76,7 +75,7 @@ fn details(field: &FieldDescription) -> String {
     lines.extend(field.range.map(|(least, greatest)| ("range", format!("{least} to {greatest}"))));
     lines.extend(levels(&field.levels).map(|levels| ("findings", levels)));
     let lines: Vec<_> = lines.into_iter().map(|(label, line)| [styled(FAINT, label), line]).collect();
-    let body = indented("  ", field.doc) + &align("  ", &lines).concat();
+    let body = indented("  ", field.doc) + &columns("  ", &lines);
     if body.is_empty() { body } else { format!("{}\n{body}", styled(STRONG, field.name)) }
 }
 

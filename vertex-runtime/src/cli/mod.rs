@@ -21,7 +21,6 @@ mod results;
 mod run;
 mod settings;
 mod sweep;
-mod table;
 
 use std::process::ExitCode;
 

@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use super::{
-    console::{FAINT, STRONG, styled},
-    table::align,
-};
+use super::console::{FAINT, STRONG, columns, styled};
 use crate::{
     descriptor::{FieldDescriptor, FieldRow, Form},
     files::Outputs,
@@ -34,7 +31,7 @@ pub(super) fn text(before: &Outputs, after: &Outputs, shows_edges: bool) -> Stri
             None => ["...".to_owned(), String::new(), String::new()],
         }));
     }
-    align("", &lines).concat()
+    columns("", &lines)
 }
 
 fn line(row @ FieldRow(field, _): FieldRow, values: &Values, old: &Values) -> [String; 3] {

@@ -59,7 +59,7 @@ impl<'a> Profile<'a> {
         self.record.steps.iter().map(Step::vertices).sum()
     }
 
-    /// The `most` steps that cost most, in the program's order. One whose cost is unknown may be any of them.
+    /// The `most` steps that cost most, in the program's order. A step of unknown cost counts as the dearest.
     fn main_steps(&self, most: usize) -> Vec<&'a Step> {
         let mut steps: Vec<_> = self.record.steps.iter().enumerate().collect();
         steps.sort_by_cached_key(|(_, step)| Reverse((all_cycles(step).unwrap_or(u64::MAX), step.vertices())));

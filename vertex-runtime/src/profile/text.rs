@@ -7,9 +7,12 @@ use super::{
     amounts::{count, cycles, percent, size},
     balance,
 };
+use crate::text::table;
 
 const MOST_VARIABLES: usize = 5;
 const MOST_STEPS: usize = 20;
+/// A name longer than this pushes its own row out of line, and does not widen the whole table.
+const WIDEST_COLUMN: usize = 60;
 
 impl fmt::Display for Profile<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,7 +28,7 @@ impl fmt::Display for Profile<'_> {
         let variables = record.variables.iter().take(MOST_VARIABLES).map(|variable| {
             [variable.name.clone(), size(variable.bytes), count(variable.tiles), size(variable.most_on_a_tile)]
         });
-        table(f, ["variable", "size", "tiles", "most on a tile"], variables.collect(), record.variables.len())?;
+        write_table(f, ["variable", "size", "tiles", "most on a tile"], variables.collect(), record.variables.len())?;
         let steps = self.main_steps(MOST_STEPS).into_iter().map(|step| {
             [
                 format!("{} {}", step.kind, step.name),
@@ -39,7 +42,7 @@ impl fmt::Display for Profile<'_> {
             ]
         });
         let headings = ["step", "runs", "vertices", "compute", "exchange", "balance", "exchanged", "copied"];
-        table(f, headings, steps.collect(), record.steps.len())?;
+        write_table(f, headings, steps.collect(), record.steps.len())?;
 
         record.problems.iter().take(MOST_STEPS).try_for_each(|problem| writeln!(f, "\nrefused: {problem}"))?;
         record.findings.iter().try_for_each(|finding| writeln!(f, "\n{finding}"))?;
@@ -47,8 +50,8 @@ impl fmt::Display for Profile<'_> {
     }
 }
 
-/// Writes `rows`, which are some of `all`, with the first column to the left and the others to the right.
-fn table<const N: usize>(
+/// Writes `rows` under `headings`, and says how many of `all` are left out.
+fn write_table<const N: usize>(
     f: &mut fmt::Formatter<'_>,
     headings: [&str; N],
     mut rows: Vec<[String; N]>,
@@ -60,11 +63,7 @@ fn table<const N: usize>(
     let left_out = all - rows.len();
     rows.iter_mut().for_each(|row| row[0] = row[0].replace(char::is_control, "\u{fffd}"));
     rows.insert(0, headings.map(str::to_owned));
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).fold(0, usize::max));
-    for row in &rows {
-        write!(f, "\n{:1$}", row[0], widths[0].min(60))?;
-        row.iter().zip(widths).skip(1).try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
-    }
+    let lines = table(&rows, 1, |cell| cell.chars().count().min(WIDEST_COLUMN));
+    lines.iter().try_for_each(|line| write!(f, "\n{line}"))?;
     if left_out > 0 { writeln!(f, "\nand {} more", count(left_out)) } else { writeln!(f) }
 }

@@ -1,5 +1,11 @@
 //! Wording and layout that the messages of several layers share.
 
+#[cfg(any(feature = "cli", feature = "profile"))]
+mod table;
+
+#[cfg(any(feature = "cli", feature = "profile"))]
+pub(crate) use table::table;
+
 /// `count` and `noun`, as in "1 row" and "2 rows".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
