@@ -1,35 +1,26 @@
 //! Names and source text: Poplar's spellings, suggestions, and tokens as the user wrote them.
 
+use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Attribute, Expr, ExprLit, Ident, Lit, PathSegment, Type, ext::IdentExt};
 
-/// `num_partials` as `numPartials`.
+/// `num_partials` as `numPartials`. Capitals that the user wrote stay, since Poplar has fields such as `A` and `scaleB`.
 pub fn camel_case(ident: &Ident) -> String {
     let name = ident.unraw().to_string();
-    let mut words = name.split('_').filter(|word| !word.is_empty());
-    words.next().unwrap_or("_").to_owned() + &words.map(capitalised).collect::<String>()
+    let (written, converted) = (name.replace('_', ""), name.to_lower_camel_case());
+    let keep_capital = |(written, converted): (char, char)| if written.is_uppercase() { written } else { converted };
+    if written.is_empty() { name } else { written.chars().zip(converted.chars()).map(keep_capital).collect() }
 }
 
 /// `word_race` as `WordRace`.
 pub fn pascal_case(name: &str) -> String {
-    name.split('_').map(capitalised).collect()
-}
-
-fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    name.to_upper_camel_case()
 }
 
 /// `LessThan` as `LESS_THAN`.
 pub fn screaming_case(ident: &Ident) -> String {
-    let (mut name, mut after_lower) = (String::new(), false);
-    for letter in ident.unraw().to_string().chars() {
-        name.extend((after_lower && letter.is_uppercase()).then_some('_'));
-        name.extend(letter.to_uppercase());
-        after_lower = letter.is_lowercase() || letter.is_numeric();
-    }
-    name
+    ident.unraw().to_string().to_shouty_snake_case()
 }
 
 /// The one of `known` that `name` is most likely a slip for.
@@ -160,4 +151,22 @@ pub fn element_type(name: &str) -> Option<&'static str> {
         "f32" | "float" => "F32",
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ident(name: &str) -> Ident {
+        Ident::new(name, Span::call_site())
+    }
+
+    #[test]
+    fn fields_and_variants_have_poplars_names() {
+        let fields = ["in1_out", "i_std_dev", "x_2d", "_spare", "A", "scale_B", "inXY"];
+        let names = fields.map(|name| camel_case(&ident(name)));
+        assert_eq!(names, ["in1Out", "iStdDev", "x2d", "spare", "A", "scaleB", "inXY"]);
+        let names = ["TakeAway", "Log1p", "Conv2D", "F16Add", "GELUErf"].map(|name| screaming_case(&ident(name)));
+        assert_eq!(names, ["TAKE_AWAY", "LOG1P", "CONV2_D", "F16_ADD", "GELU_ERF"]);
+    }
 }
