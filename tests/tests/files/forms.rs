@@ -128,3 +128,23 @@ fn a_quarter_travels_as_its_byte() {
     }
     assert_eq!(probe("Flat<quarter>").npy("data", &npy("|u1", "1,", &[0xc1])).rows(), [[193.0]]);
 }
+
+#[test]
+fn headers_that_numpy_loads_but_does_not_write() {
+    let padded = format!("{:9000}", "{'descr': '<f4', 'fortran_order': False, 'shape': (2,)}");
+    let headers = [
+        "{'descr': '<f4', 'fortran_order': False, 'shape': (2L,), }",
+        "{u'descr': u'<f4', u'fortran_order': False, u'shape': (1L, 2L)}",
+        r#"{"shape":(2,),"fortran_order":False,"descr":"<f4"}"#,
+        "{'descr': '=f4', 'fortran_order': (False), 'shape': (0x2, +1, (1))}",
+        "{'descr': 'float32', # (a comment) [1]\n 'fortran_order': True,\n\t'shape': (2 ,)}",
+        "{'descr': ('f', ()), 'fortran_order': False, 'shape': (9,), 'shape': (2,)}",
+        &padded,
+    ];
+    for header in headers {
+        let file = npy_with_header(header, &le!(f32: 1.0, 2.5));
+        assert_eq!(probe("Flat<float>").npy("data", &file).rows(), [[1.0, 2.5]], "{header}");
+    }
+    assert_eq!(probe("Flat<float>").npy("data", &npy(">h", "1,", &[1, 2])).rows(), [[258.0]]);
+    assert_eq!(probe("Flat<bool>").npy("data", &npy("?", "1,", &[1])).rows(), [[1.0]]);
+}

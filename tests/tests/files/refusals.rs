@@ -138,3 +138,14 @@ fn more_elements_than_a_tile_holds() {
     assert!(of_len(600_000).outputs().is_ok());
     of_len(700_000).refuses(&["700000 elements", "tile"]);
 }
+
+#[test]
+fn headers_that_numpy_refuses() {
+    let refused = |file: &[u8], cause| probe("Flat<u8>").npy("data", file).refuses(&[cause]);
+    for (shape, cause) in [("1", "tuple"), ("1.0,", "damaged"), ("1 1", "damaged"), ("1LL1,", "damaged")] {
+        refused(&npy("|u1", shape, &[0]), cause);
+    }
+    refused(&npy_with_header("{'descr': '|u1', 'shape': (1,)}", &[0]), "`fortran_order`");
+    refused(&npy_with_header("{'descr': '|u1', 'fortran_order': False, 'shape': (1,), 'x': 1}", &[0]), "a key other");
+    refused(&[b"\x93NUMPY\x04", &npy("|u1", "1,", &[0])[7..]].concat(), "version 4.0");
+}

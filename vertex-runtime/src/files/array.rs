@@ -77,7 +77,7 @@ pub(super) struct NamedArray<'a> {
 
 /// Refuses axes whose lengths multiply to more than a file may hold. An empty axis counts as 1, since the rows
 /// of an array are made even if they have no elements.
-pub(super) fn check_shape(axes: impl IntoIterator<Item = usize>) -> io::Result<()> {
+fn check_shape(axes: impl IntoIterator<Item = usize>) -> io::Result<()> {
     let len = axes.into_iter().fold(1_usize, |len, axis| len.saturating_mul(axis.max(1)));
     if len > MAX_FILE_BYTES { Err(too_big("its shape claims")) } else { Ok(()) }
 }

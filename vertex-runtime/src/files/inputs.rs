@@ -98,12 +98,7 @@ impl Inputs {
         let Some(index @ (position, row)) = self.locate(key) else { return Ok(self) };
         self.assigned.claim(index, key).map_err(refuse)?;
         if let Some(path) = text.strip_prefix('@').map(Path::new) {
-            self.give(
-                index,
-                disk::read(path)
-                    .and_then(|bytes| npy::Decoder::default().decode(&bytes))
-                    .map_err(FileError::reading(path))?,
-            );
+            self.give(index, disk::read(path).and_then(|bytes| npy::decode(&bytes)).map_err(FileError::reading(path))?);
             return Ok(self);
         }
         let literal = Literal::parse(text).map_err(refuse)?;

@@ -12,6 +12,7 @@ mod literal;
 mod npy;
 mod npz;
 mod outputs;
+mod python;
 mod safetensors;
 
 pub use error::{FileError, MAX_FILE_BYTES};

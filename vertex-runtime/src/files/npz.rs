@@ -20,7 +20,7 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
     if sizes.try_fold(0, |total, size| size.map(|size| size.saturating_add(total)))? > MAX_FILE_BYTES as u64 {
         return Err(too_big("it unpacks to"));
     }
-    let (members, mut decoder, mut unpacked) = (0..archive.len(), npy::Decoder::default(), Vec::new());
+    let (members, mut unpacked) = (0..archive.len(), Vec::new());
     let member = |index| {
         let member = archive.by_index(index)?;
         let name = member.name()?;
@@ -30,7 +30,7 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
         unpacked.clear();
         let array = member.take(size + 1).read_to_end(&mut unpacked).and_then(|len| {
             if len as u64 == size {
-                decoder.decode(&unpacked)
+                npy::decode(&unpacked)
             } else {
                 Err(invalid("it does not unpack to its stated size"))
             }
