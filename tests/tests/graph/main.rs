@@ -1,5 +1,6 @@
 //! Whole programs on many tiles.
 
+mod constraints;
 mod control;
 mod edges;
 mod estimates;

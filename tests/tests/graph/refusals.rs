@@ -172,3 +172,19 @@ fn the_host_cannot_write_a_constant_or_the_wrong_length() {
     assert!(matches!(engine.read(&values.index(2)), Err(RunError::Tensor(_))));
     assert_eq!(engine.read(&ones).unwrap(), [1, 1]);
 }
+
+#[test]
+fn a_full_tile_gathers_variables_by_name_and_sums_the_rest() {
+    let message = |name: fn(usize) -> String| {
+        let mut graph = Graph::default();
+        for at in 0..500 {
+            let constant = graph.constant(name(at), [320], &[0.0_f32; 320]);
+            graph.map(&constant, 0);
+        }
+        only_problem(graph, Program::default()).message
+    };
+    let alike = message(|at| if at == 0 { "bias" } else { "scale" }.to_owned());
+    assert!(alike.ends_with("are `scale` 638720 (499 of that name), `bias` 1280"), "{alike}");
+    let distinct = message(|at| format!("c{at:03}"));
+    assert!(distinct.ends_with("`c004` 1280, and 633600 in 495 other items"), "{distinct}");
+}

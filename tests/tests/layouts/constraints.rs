@@ -11,6 +11,10 @@ declare! {
     ElementsApart { a: Input<[u8]>, b: Rows<Input<[u8]>> }
     #[constraints(region(a) != region(b))]
     RegionsApart { a: Input<[u8]>, b: Rows<Input<[u8]>> }
+    #[constraints(region(a) != region(c), region(c) != region(d), region(d) != region(b))]
+    RegionChain { a: Input<[u8]>, b: Input<[u8]>, c: Input<[u8]>, d: Input<[u8]> }
+    #[constraints(region(a) != region(b), region(b) != region(c), region(c) != region(a))]
+    RegionCycle { a: Input<[u8]>, b: Input<[u8]>, c: Input<[u8]> }
 }
 
 #[vertex(instances([true, false]), constraints(elem(a) != elem(b) if APART))]
@@ -94,4 +98,27 @@ fn pinned_addresses_in_one_region_are_refused() {
 fn a_constraint_can_depend_on_a_parameter() {
     assert!(pinned("MaybeApart<true>", 0x5_0000, 0x5_0004).is_some());
     assert_eq!(pinned("MaybeApart<false>", 0x5_0000, 0x5_0004), None);
+}
+
+#[test]
+fn a_chain_of_regions_is_placed_round_whatever_is_pinned() -> Result<(), Error> {
+    for pin in [None, Some(0x5_0000), Some(UPPER)] {
+        let (mut tile, chain) = (Tile::default(), RegionChain::binding().a([0_u8]).c([0_u8]).d([0_u8]));
+        let chain = match pin {
+            Some(address) => chain.b(tile.place_at(address, &[0_u8])?),
+            None => chain.b([0_u8]),
+        };
+        let launch = tile.bind(chain)?;
+        let [a, b, c, d] = [launch.a, launch.b, launch.c, launch.d].map(|buffer| region(buffer.address()));
+        assert!(a != c && c != d && d != b, "{pin:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn an_odd_cycle_of_regions_is_refused_unless_an_edge_is_empty() {
+    let bind = |len| Tile::default().bind(RegionCycle::binding().a([0_u8]).b([0_u8]).c(vec![0_u8; len]));
+    let mistakes = bind(1).unwrap_err().mistakes;
+    assert_eq!((mistakes[0].kind, &*mistakes[0].needed), (MistakeKind::Constraint, "`region(c) != region(a)`"));
+    assert!(bind(0).is_ok());
 }

@@ -1,6 +1,6 @@
 //! What is given for each field of a vertex, before anything is checked.
 
-use super::Launch;
+use super::{launch::Launch, mistake::Mistake};
 use crate::{
     memory::{Buffer, Extent},
     numbers::{Element, ElementType, Half, HostElement, Quarter, Value, Values},
@@ -41,7 +41,7 @@ pub enum Argument<P = Extent> {
     /// One argument for each row.
     Rows(Vec<Self>),
     /// What was given could not be converted. Binding reports that along with any other mistakes.
-    Refused(Box<super::Mistake>),
+    Refused(Box<Mistake>),
 }
 
 macro_rules! numbers {

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Launch, Mistake, MistakeKind};
+use super::{
+    launch::Launch,
+    mistake::{Mistake, MistakeKind},
+};
 use crate::{
     descriptor::{Descriptor, FieldDescriptor, FieldRow, LayoutKind},
     memory::{Memory, Slot, SlotTable},

@@ -4,11 +4,14 @@
 //! addresses are [linked](link) into vertex state, which gives a [`Launch`]. Users reach the public types through
 //! [`tile`](crate::tile).
 
+pub(crate) mod allocate;
 mod argument;
+pub(crate) mod block;
 mod launch;
 pub(crate) mod link;
 mod mistake;
 pub(crate) mod place;
+mod regions;
 pub(crate) mod resolve;
 pub(crate) mod sizes;
 mod typed;

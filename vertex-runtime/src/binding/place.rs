@@ -1,206 +1,200 @@
-//! Finds addresses for what a binding brings to a tile.
+//! The placer, which gives addresses to the blocks of one tile, for a single launch or for a graph.
+//!
+//! It first chooses [regions](super::regions), and then places blocks by first fit: those that are confined by
+//! `interleaved` or by a constraint, and then the others round them. If that fails it tries again with tight packing,
+//! with the regions balanced, and with room set aside for the confined temporaries.
 
-use std::{cmp::Reverse, ops::Range};
+use std::{collections::BTreeMap, ops::Range};
 
-use super::{Mistake, MistakeKind, link::Addresses, resolve::Operand};
+use super::{
+    block::{Block, BlockConstraint, Packing, allowed_addresses},
+    regions::{Colouring, Regions},
+};
 use crate::{
-    descriptor::{Descriptor, FieldDescriptor, Separation},
-    memory::{Allocator, CACHE_LINE, Extent, Request},
+    descriptor::Separation,
+    memory::{Allocator, CACHE_LINE, Request},
     target::Target,
-    text::counted,
 };
 
-/// How closely to pack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Packing {
-    /// On the host's cache lines, where it runs fastest.
-    CacheAligned,
-    /// With no more than the declared alignment.
-    Tight,
-    /// With the declared alignment and never twice that, to show what a body assumes.
-    LeastAligned,
+/// A placement that meets every constraint on the blocks that were not pinned.
+pub(crate) struct Placed {
+    /// The addresses that each block takes, which may end with padding.
+    pub ranges: Vec<Range<u32>>,
+    /// What is free once the blocks that are always needed have their places.
+    pub allocator: Allocator,
 }
 
-impl Packing {
-    /// Takes room for `bytes` with alignment `align`, at or above `from` if it can.
-    pub fn allocate(self, allocator: &mut Allocator, request: Request<'_>, from: u32) -> Option<Range<u32>> {
-        let Request { bytes, align, .. } = request;
-        let request = match self {
-            Self::CacheAligned => {
-                Request { bytes: bytes.next_multiple_of(CACHE_LINE), align: align.max(CACHE_LINE), ..request }
-            }
-            Self::Tight => request,
-            Self::LeastAligned => Request { align: 2 * align, phase: align, ..request },
-        };
-        // Starting where the last one ended keeps a field of many rows from rescanning the gaps between them.
-        let onward = Request { within: from.max(request.within.start)..request.within.end, ..request.clone() };
-        let address = allocator.allocate(&onward).or_else(|| allocator.allocate(&request))?;
-        Some(address..address + request.bytes)
-    }
+/// Why there is no placement.
+#[derive(Debug)]
+pub(crate) enum Unplaceable {
+    /// The `region` constraints at these positions contradict those before them, or a block's fixed region.
+    Contradictions(Vec<usize>),
+    NoRoom,
 }
 
-/// The addresses that data may have.
-pub(crate) fn region(target: Target, interleaved: bool) -> Range<u32> {
-    if interleaved { target.interleaved() } else { target.memory() }
-}
-
-/// What `bytes` of data must keep out of, and the addresses that it must keep within, to stay apart from `rivals`.
-///
-/// A rival's pieces are empty until they have been placed.
-pub(crate) fn room(
-    target: Target,
-    interleaved: bool,
-    bytes: usize,
-    rivals: impl Iterator<Item = (Separation, impl Iterator<Item = Range<u32>>)>,
-) -> (Vec<Range<u32>>, Range<u32>) {
-    let (mut avoid, mut within) = (Vec::new(), region(target, interleaved));
-    for (separation, pieces) in rivals {
-        let before = avoid.len();
-        avoid.extend(pieces.filter(|piece| !piece.is_empty()).map(|piece| separation.cover(target, piece)));
-        if separation == Separation::Region && avoid.len() == before {
-            // Leave a whole region for the rival: the larger one, if this data fits the other.
-            let lower = target.region_at(within.start);
-            within = if bytes <= lower.len() { lower } else { target.interleaved() };
-        }
-    }
-    avoid.sort_unstable_by_key(|cover| (cover.start, cover.end));
-    avoid.dedup();
-    (avoid, within)
-}
-
-/// Places the state, the tables and the data that has no address yet.
-/// It gives the addresses and the ranges that it took, or the reason and takes nothing.
+/// Places `blocks` in what `allocator` has free. Among blocks that are alike, the earlier is placed first.
 pub(crate) fn place(
-    descriptor: &'static Descriptor,
-    operands: &[Vec<Operand<Extent>>],
     target: Target,
-    allocator: &mut Allocator,
-    packing: Packing,
-) -> Result<(Addresses, Vec<Range<u32>>), Mistake> {
-    let mut placer = Placer { descriptor, operands, target, allocator, packing, taken: Vec::new(), next: 0 };
-    let fits = placer.total_bytes() <= target.tile_bytes();
-    for packing in [packing, Packing::Tight].into_iter().filter(|_| fits) {
-        placer.packing = packing;
-        match placer.place_all() {
-            Some(addresses) => return Ok((addresses, placer.taken)),
-            None => placer.taken.drain(..).for_each(|range| placer.allocator.release(range)),
+    allocator: &Allocator,
+    blocks: &[Block],
+    constraints: &[BlockConstraint],
+) -> Result<Placed, Unplaceable> {
+    let colouring = Colouring::new(target, blocks, constraints).map_err(Unplaceable::Contradictions)?;
+    let mut rivals = vec![Vec::new(); if constraints.is_empty() { 0 } else { blocks.len() }];
+    for (position, constraint) in constraints.iter().enumerate().filter(|(_, it)| it.separation == Separation::Element)
+    {
+        for (own, other) in constraint.sides.iter().zip([1, 0]) {
+            own.iter().for_each(|&block| rivals[block].push((position, other)));
         }
     }
-    Err(placer.does_not_fit())
+    let with_regions = |regions: Regions| {
+        let tile = TileBlocks { target, blocks, constraints, rivals: &rivals, regions };
+        let could_reserve = (0..blocks.len()).any(|block| blocks[block].lifetime.is_some() && tile.is_confined(block));
+        let strategies = [(false, false), (true, false), (false, true), (true, true)].into_iter();
+        strategies.filter(|&(_, reserves)| could_reserve || !reserves).find_map(|(is_tight, reserves)| {
+            let pinned = |block: &Block| block.pinned.map_or(0..0, |address| address..address + block.bytes);
+            let placed = Placed { ranges: blocks.iter().map(pinned).collect(), allocator: allocator.clone() };
+            Attempt { tile: &tile, is_tight, placed, ceiling: target.memory().end }.run(reserves)
+        })
+    };
+    let free = || [target.region_at(target.memory().start), target.interleaved()].map(|it| allocator.free_bytes_in(it));
+    with_regions(colouring.lightest()).or_else(|| with_regions(colouring.balanced(free())?)).ok_or(Unplaceable::NoRoom)
 }
 
-struct Placer<'a> {
-    descriptor: &'static Descriptor,
-    operands: &'a [Vec<Operand<Extent>>],
+/// The blocks of a tile, with a region chosen for each that needs one.
+struct TileBlocks<'a> {
     target: Target,
-    allocator: &'a mut Allocator,
-    packing: Packing,
-    taken: Vec<Range<u32>>,
-    /// Where to start looking.
-    next: u32,
+    blocks: &'a [Block],
+    constraints: &'a [BlockConstraint],
+    /// For each block, the `elem` constraints on it, each with the side that it must keep from.
+    rivals: &'a [Vec<(usize, usize)>],
+    regions: Regions,
 }
 
-/// The bytes of each piece of `field` that needs a place.
-fn new_pieces(field: &FieldDescriptor, operands: &[Operand<Extent>]) -> impl Iterator<Item = usize> {
-    let new = operands.iter().filter(|operand| !field.form.is_inline() && !matches!(operand, Operand::Located(_)));
-    new.map(|operand| operand.len().saturating_mul(field.element.bytes()))
+impl TileBlocks<'_> {
+    fn rivals(&self, block: usize) -> &[(usize, usize)] {
+        self.rivals.get(block).map_or(&[], Vec::as_slice)
+    }
+
+    /// The addresses that `block` must lie within.
+    fn bounds(&self, block: usize) -> Range<u32> {
+        match self.regions.get(block).copied().flatten() {
+            Some(false) => self.target.region_at(self.target.memory().start),
+            Some(true) => self.target.interleaved(),
+            None => allowed_addresses(self.target, self.blocks[block].interleaved),
+        }
+    }
+
+    fn is_confined(&self, block: usize) -> bool {
+        self.bounds(block) != self.target.memory() || !self.rivals(block).is_empty()
+    }
+
+    fn is_upper(&self, block: usize) -> bool {
+        self.bounds(block) == self.target.interleaved()
+    }
 }
 
-impl Placer<'_> {
-    /// The bytes that each field needs for its table of rows and its new pieces.
-    fn field_bytes(&self) -> Vec<usize> {
-        let bytes = |(field, operands): (&'static FieldDescriptor, &Vec<Operand<Extent>>)| {
-            let table = operands.len() * field.table_entry_bytes(self.target);
-            new_pieces(field, operands).fold(table, usize::saturating_add)
-        };
-        self.descriptor.fields.iter().zip(self.operands).map(bytes).collect()
-    }
+/// One try at placing every block.
+struct Attempt<'a> {
+    tile: &'a TileBlocks<'a>,
+    is_tight: bool,
+    placed: Placed,
+    /// With tight packing, the blocks of the upper region are stacked below this address, which leaves the rest of
+    /// memory in one piece.
+    ceiling: u32,
+}
 
-    fn total_bytes(&self) -> usize {
-        self.field_bytes().into_iter().fold(self.descriptor.state_layout(self.target).bytes, usize::saturating_add)
-    }
+impl Attempt<'_> {
+    /// If it `reserves`, confined temporaries are placed before the unconfined lasting blocks can fill their region.
+    fn run(mut self, reserves: bool) -> Option<Placed> {
+        let TileBlocks { blocks, .. } = *self.tile;
+        let (mut lasting, mut steps) = ([Vec::new(), Vec::new()], BTreeMap::<u32, [Vec<usize>; 2]>::new());
+        for (position, block) in blocks.iter().enumerate().filter(|(_, block)| block.pinned.is_none()) {
+            let lists = block.lifetime.map_or(&mut lasting, |step| steps.entry(step).or_default());
+            lists[usize::from(!self.tile.is_confined(position))].push(position);
+        }
+        let [confined, unconfined] = &lasting;
+        self.place_each(confined, 0)?;
+        self.ceiling = self.stack_base(confined);
 
-    fn place_all(&mut self) -> Option<Addresses> {
-        let fields = self.descriptor.fields;
-        let located =
-            |operand: &Operand<Extent>| if let Operand::Located(extent) = operand { extent.addresses() } else { 0..0 };
-        let mut pieces: Vec<Vec<Range<u32>>> =
-            self.operands.iter().map(|rows| rows.iter().map(located).collect()).collect();
-        let mut order: Vec<usize> = (0..fields.len()).filter(|&field| !fields[field].form.is_inline()).collect();
-        order.sort_by_key(|&field| (!fields[field].data().interleaved, Reverse(fields[field].data().align)));
-        let interleaved = fields.iter().zip(self.operands).filter(|(field, _)| field.data().interleaved);
-        let interleaved_bytes: usize = interleaved
-            .flat_map(|(field, rows)| new_pieces(field, rows).map(|bytes| bytes.next_multiple_of(field.data().align)))
-            .sum();
-        for position in order {
-            let (avoid, within) = self.allowed(position, &pieces);
-            // Packed tightly, interleaved data goes at the top, and leaves the rest of memory in one piece.
-            let at_top = self.packing == Packing::Tight && fields[position].data().interleaved;
-            self.next = if at_top { within.end.saturating_sub(interleaved_bytes as u32) } else { 0 };
-            for (operand, piece) in self.operands[position].iter().zip(&mut pieces[position]) {
-                if !matches!(operand, Operand::Located(_)) {
-                    let bytes = (operand.len() * fields[position].element.bytes()) as u32;
-                    let address = self.take(bytes, fields[position].data().align, within.clone(), &avoid)?;
-                    *piece = address..address + bytes;
+        let mut reserved = Vec::new();
+        for [confined, _] in steps.values().filter(|_| reserves) {
+            self.place_each(confined, 0)?;
+            self.release(confined);
+            reserved.extend(confined.iter().map(|&block| self.placed.ranges[block].clone()));
+        }
+        // The temporaries of different steps overlap, so each claims only what those below it have not.
+        reserved.sort_unstable_by_key(|range| range.start);
+        reserved.iter().fold(0, |claimed, range| {
+            self.placed.allocator.claim(range.start.max(claimed)..range.end);
+            range.end.max(claimed)
+        });
+        let end = self.place_each(unconfined, 0)?;
+        reserved.into_iter().for_each(|range| self.placed.allocator.release(range));
+
+        for [confined, unconfined] in steps.values() {
+            if reserves {
+                for &block in confined {
+                    self.placed.allocator.claim(self.placed.ranges[block].clone());
                 }
+            } else {
+                self.place_each(confined, 0)?;
             }
+            self.place_each(unconfined, end)?;
+            self.release(confined);
+            self.release(unconfined);
         }
-        self.next = 0;
-        let mut tables = vec![0; fields.len()];
-        for (position, field) in fields.iter().enumerate().filter(|(_, field)| field.form.is_nested()) {
-            let bytes = (pieces[position].len() * field.table_entry_bytes(self.target)) as u32;
-            tables[position] =
-                self.take(bytes, field.outer.align, region(self.target, field.outer.interleaved), &[])?;
-        }
-        let layout = self.descriptor.state_layout(self.target);
-        let state = self.take(layout.bytes as u32, layout.align, self.target.memory(), &[])?;
-        Some(Addresses { state, tables, pieces })
+        Some(self.placed)
     }
 
-    /// What the field must keep out of, for its constraints, and the addresses that it must keep within.
-    fn allowed(&self, position: usize, pieces: &[Vec<Range<u32>>]) -> (Vec<Range<u32>>, Range<u32>) {
-        let field = &self.descriptor.fields[position];
-        let bytes = self.operands[position].iter().map(Operand::len).sum::<usize>() * field.element.bytes();
-        let constraints = self.descriptor.constraints().filter(|constraint| constraint.fields.contains(&position));
-        let rivals = constraints.map(|constraint| {
-            let other = constraint.fields[usize::from(constraint.fields[0] == position)];
-            (constraint.separation, pieces[other].iter().cloned())
-        });
-        room(self.target, field.data().interleaved, bytes, rivals)
+    /// The address from which those of `blocks` that belong in the upper region just reach the ceiling.
+    fn stack_base(&self, blocks: &[usize]) -> u32 {
+        let upper = blocks.iter().filter(|&&block| self.tile.is_upper(block)).map(|&it| &self.tile.blocks[it]);
+        upper.fold(self.ceiling, |base, block| base.saturating_sub(block.bytes.next_multiple_of(block.align)))
     }
 
-    fn take(&mut self, bytes: u32, align: usize, within: Range<u32>, avoid: &[Range<u32>]) -> Option<u32> {
-        let range = self.packing.allocate(
-            self.allocator,
-            Request { bytes, align: align as u32, phase: 0, within, avoid },
-            self.next,
-        )?;
-        self.taken.push(range.clone());
-        self.next = range.end;
-        Some(range.start)
-    }
-
-    fn does_not_fit(&self) -> Mistake {
-        let (bytes, free) = (self.total_bytes(), self.allocator.free_bytes());
-        let largest = self.field_bytes().into_iter().enumerate().max_by_key(|&(_, bytes)| bytes);
-        let largest = largest.filter(|&(_, bytes)| bytes > 0);
-        let share = largest.map_or(String::new(), |(position, bytes)| {
-            let (field, rows) = (&self.descriptor.fields[position], self.operands[position].len());
-            let table = format!(" and its table of {}", counted(rows, "row"));
-            format!(", {bytes} of them in `{}`{}", field.name, if field.form.is_nested() { &table } else { "" })
-        });
-        let needed = if bytes > free {
-            format!("{} fewer, since {free} are free on this {} tile", bytes - free, self.target)
-        } else {
-            let interleaved = self.target.interleaved().len();
-            format!(
-                "room with the declared alignments and constraints: {free} bytes are free, and the interleaved region has {interleaved} in all"
-            )
-        };
-        let mistake = Mistake::of_vertex(MistakeKind::Memory, format!("{bytes} bytes in all{share}"), needed);
-        match largest {
-            Some((position, _)) => mistake.about(&self.descriptor.fields[position].name),
-            None => mistake,
+    /// Places `blocks` in order, and gives the address after the last. The search for the first starts at `from`.
+    fn place_each(&mut self, blocks: &[usize], from: u32) -> Option<u32> {
+        let tile = self.tile;
+        // One address to search from for the blocks that belong in the upper region, and one for the others.
+        let starts = [from, if self.is_tight { self.stack_base(blocks) } else { 0 }];
+        let (mut next, mut rivals, mut avoid) = (starts, &[][..], Vec::new());
+        for &position in blocks {
+            // The rows of a field have the same rivals, and may be many.
+            if tile.rivals(position) != rivals {
+                rivals = tile.rivals(position);
+                avoid = self.elements_of(rivals);
+            }
+            let (Block { bytes, align, packing, follows, .. }, within) = (tile.blocks[position], tile.bounds(position));
+            let (bytes, align, phase) = match if self.is_tight { Packing::Tight } else { packing } {
+                Packing::CacheAligned => (bytes.next_multiple_of(CACHE_LINE), align.max(CACHE_LINE), 0),
+                Packing::Tight => (bytes, align, 0),
+                Packing::LeastAligned => (bytes, 2 * align, align),
+            };
+            let series = usize::from(tile.is_upper(position));
+            let from = if follows { next[series] } else { starts[series] };
+            let mut search_from = |from: u32| {
+                let within = from.max(within.start)..within.end;
+                self.placed.allocator.allocate(&Request { bytes, align, phase, within, avoid: &avoid })
+            };
+            let address = search_from(from).or_else(|| search_from(0))?;
+            self.placed.ranges[position] = address..address + bytes;
+            next[series] = address + bytes;
         }
+        Some(next[0])
+    }
+
+    /// The memory elements that the blocks on these sides of constraints have so far.
+    fn elements_of(&self, sides: &[(usize, usize)]) -> Vec<Range<u32>> {
+        let blocks = sides.iter().flat_map(|&(constraint, side)| &self.tile.constraints[constraint].sides[side]);
+        let placed = blocks.map(|&block| self.placed.ranges[block].clone()).filter(|range| !range.is_empty());
+        let mut elements = Vec::from_iter(placed.map(|range| Separation::Element.cover(self.tile.target, range)));
+        elements.sort_unstable_by_key(|cover| (cover.start, cover.end));
+        elements.dedup();
+        elements
+    }
+
+    fn release(&mut self, blocks: &[usize]) {
+        blocks.iter().for_each(|&block| self.placed.allocator.release(self.placed.ranges[block].clone()));
     }
 }

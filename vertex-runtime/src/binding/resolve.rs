@@ -1,6 +1,10 @@
 //! Checks a binding against the declaration, as far as that can be done before anything has an address.
 
-use super::{Argument, Binding, Located, Mistake, MistakeKind as Kind, mistake::range_of, sizes::Sizes};
+use super::{
+    argument::{Argument, Binding, Located},
+    mistake::{Mistake, MistakeKind as Kind, range_of},
+    sizes::Sizes,
+};
 use crate::{
     descriptor::{Descriptor, FieldDescriptor, FieldRow, Form, Role, Shape, closest},
     numbers::{ElementType, Precision, Value, Values},

@@ -1,6 +1,6 @@
 //! Evaluates a declaration's lengths and requirements, as the sizes of its fields become known.
 
-use super::{Mistake, MistakeKind as Kind, mistake::FieldName};
+use super::mistake::{FieldName, Mistake, MistakeKind as Kind};
 use crate::{
     descriptor::{Descriptor, FieldRow, Form, Formula, Shape},
     target::Target,

@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use super::{Argument, Unwritten};
+use super::argument::{Argument, Unwritten};
 use crate::{
     field::{Edge, Rows},
     memory::{Buffer, Extent},

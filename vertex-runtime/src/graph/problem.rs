@@ -52,6 +52,14 @@ impl fmt::Display for Problem {
     }
 }
 
+/// What a part of a tile's memory holds, by the name of its variables or its compute sets.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum MemoryUse {
+    Variables(String),
+    Vertices(String),
+    Temporaries(String),
+}
+
 /// What a problem is about. Problems of one kind about one subject count as one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
@@ -62,7 +70,7 @@ pub(super) enum Subject {
     /// A field of all the vertices of one family, in all the compute sets of one name.
     Field { set: String, family: &'static str, field: Option<String>, mistake: Option<MistakeKind> },
     /// All the tiles on which this takes the most memory.
-    LargestItem(Option<String>),
+    LargestItem(Option<MemoryUse>),
     /// A problem that has no other identity than its message.
     Message(String),
 }

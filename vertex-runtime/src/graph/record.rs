@@ -122,7 +122,7 @@ records! {
         Scattered,
         /// It does not start on the alignment that its field declares.
         Misaligned,
-        /// It is in the same variable as an edge from which a constraint keeps it apart.
+        /// A constraint keeps it apart from another edge, and no placement of their variables does.
         Constraint,
         /// It is written, and another vertex writes a part of its first or last 32-bit word.
         SharedWord,

@@ -49,6 +49,10 @@ impl Allocator {
         self.gaps.iter().map(|(start, end)| (end - start) as usize).sum()
     }
 
+    pub fn free_bytes_in(&self, addresses: Range<u32>) -> usize {
+        self.gaps.iter().map(|(&start, &end)| (start.max(addresses.start)..end.min(addresses.end)).len()).sum()
+    }
+
     /// The gap that starts at or before `address`.
     fn gap_from(&self, address: u32) -> Option<Range<u32>> {
         self.gaps.range(..=address).next_back().map(|(&start, &end)| start..end)

@@ -2,7 +2,7 @@
 
 use super::Cause;
 use crate::{
-    binding::{BindError, Binding, place::Packing},
+    binding::{BindError, Binding, block::Packing},
     descriptor::{FieldRow, VertexKind},
     finding::{Fault, Finding},
     lanes::InstructionSet,

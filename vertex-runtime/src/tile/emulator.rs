@@ -9,8 +9,9 @@ use super::{Settings, execute::Executor};
 use crate::{
     binding::{
         BindError, Bindable, Binding, Launch,
-        link::{check_constraints, check_piece, link},
-        place::{Packing, place},
+        allocate::{Allocated, Needs},
+        block::Packing,
+        link::{check_piece, link},
         resolve::{Operand, Resolved, resolve},
     },
     descriptor::FieldRow,
@@ -98,27 +99,23 @@ impl Tile {
                 _ => None,
             }));
         }
-        match place(descriptor, &operands, target, &mut self.allocator, self.packing) {
-            Ok((addresses, owned)) => {
-                mistakes.extend(check_constraints(descriptor, &addresses.pieces, target));
-                if mistakes.is_empty() {
-                    owned.iter().for_each(|range| self.clear(range.clone()));
-                    for (operand, piece) in
-                        operands.iter().zip(&addresses.pieces).flat_map(|(rows, pieces)| rows.iter().zip(pieces))
-                    {
-                        if let (Operand::Values(values), false) = (operand, piece.is_empty()) {
-                            self.memory.write(self.memory.offsets(piece.clone()).start, values.bytes());
-                        }
-                    }
-                    let launch =
-                        link(instance, &addresses, |field| operands[field][0].bytes(), cycles, &mut self.memory);
-                    return Ok(launch.owned_by(self.id, owned));
-                }
-                owned.into_iter().for_each(|range| self.allocator.release(range));
+        let needs = Needs { descriptor, operands: &operands, target, packing: self.packing };
+        let Allocated { addresses, taken, allocator } = match needs.allocate(&self.allocator) {
+            Ok(allocated) if mistakes.is_empty() => allocated,
+            outcome => {
+                mistakes.extend(outcome.err().into_iter().flatten());
+                return Err(BindError { vertex: instance.name(), mistakes });
             }
-            Err(mistake) => mistakes.push(mistake),
+        };
+        self.allocator = allocator;
+        taken.iter().for_each(|range| self.clear(range.clone()));
+        for (operand, piece) in operands.iter().flatten().zip(addresses.pieces.iter().flatten()) {
+            if let (Operand::Values(values), false) = (operand, piece.is_empty()) {
+                self.memory.write(self.memory.offsets(piece.clone()).start, values.bytes());
+            }
         }
-        Err(BindError { vertex: instance.name(), mistakes })
+        let launch = link(instance, &addresses, |field| operands[field][0].bytes(), cycles, &mut self.memory);
+        Ok(launch.owned_by(self.id, taken))
     }
 
     /// Runs `launch` once. After a fault the tile is still usable.

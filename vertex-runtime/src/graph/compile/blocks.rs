@@ -1,10 +1,10 @@
 //! The blocks of tile memory that a graph needs, before and after they have addresses.
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
 use crate::{
-    binding::place::region,
-    descriptor::{Placement, Separation},
+    binding::block::allowed_addresses,
+    descriptor::{Constraint, Placement},
     graph::run::TileRange,
     target::{Target, WORD},
 };
@@ -19,8 +19,9 @@ pub(super) enum Owner {
     Temporary(u32),
 }
 
-#[derive(Debug)]
-pub(super) struct Block {
+/// A block of one tile's memory, with its owner and its address.
+#[derive(Clone, Debug)]
+pub(super) struct Allocation {
     pub tile: u32,
     pub owner: Owner,
     pub bytes: u32,
@@ -30,15 +31,15 @@ pub(super) struct Block {
     pub address: u32,
 }
 
-impl Block {
+impl Allocation {
     /// The bytes that it takes: whole words, so that no two blocks share one.
     pub fn footprint(&self) -> u32 {
         self.bytes.next_multiple_of(WORD)
     }
 
-    /// Empty until it is placed.
-    pub fn addresses(&self) -> Range<u32> {
-        if self.address == 0 { 0..0 } else { self.address..self.address + self.bytes }
+    /// The compute set during which it is needed, or `None` for always.
+    pub fn lifetime(&self) -> Option<u32> {
+        if let Owner::Temporary(set) = self.owner { Some(set) } else { None }
     }
 }
 
@@ -72,24 +73,49 @@ pub(super) fn pair_up(from: &[BlockRange], to: &[BlockRange], moves: &mut Vec<Mo
     }
 }
 
-#[derive(Debug)]
+/// What it costs to copy the edges of a field, in order of importance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct CopyCost {
+    /// The copy of an interleaved edge is no freer to move between regions than its variable.
+    pub interleaved: bool,
+    pub writes: bool,
+    pub bytes: u32,
+}
+
+/// The data of one of the two fields of a constraint.
+#[derive(Clone, Debug)]
+pub(super) struct Side {
+    pub blocks: Vec<u32>,
+    /// `None` unless it has an edge in place that could be copied.
+    pub copy_cost: Option<CopyCost>,
+}
+
+/// A constraint of one vertex, on the blocks that its edges use.
+#[derive(Clone, Debug)]
+pub(super) struct VertexConstraint {
+    pub set: u32,
+    /// The position of the vertex in its compute set.
+    pub vertex: u32,
+    pub declared: &'static Constraint,
+    pub sides: [Side; 2],
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Blocks {
     pub target: Target,
-    pub list: Vec<Block>,
-    /// The two sides of every constraint, one after the other.
-    sides: Vec<Vec<u32>>,
-    /// For each block under a constraint, the sides that it must keep from.
-    rivals: HashMap<u32, Vec<(Separation, usize)>>,
+    pub list: Vec<Allocation>,
+    /// For each tile, the constraints on its blocks.
+    pub constraints: Vec<Vec<VertexConstraint>>,
 }
 
 impl Blocks {
     pub fn new(target: Target) -> Self {
-        Self { target, list: Vec::new(), sides: Vec::new(), rivals: HashMap::new() }
+        Self { target, list: Vec::new(), constraints: vec![Vec::new(); target.tiles()] }
     }
 
     /// Adds a block, and gives all of it.
     pub fn add(&mut self, tile: u32, owner: Owner, bytes: u32) -> BlockRange {
-        self.list.push(Block { tile, owner, bytes, align: WORD, interleaved: false, address: 0 });
+        self.list.push(Allocation { tile, owner, bytes, align: WORD, interleaved: false, address: 0 });
         BlockRange { block: self.list.len() as u32 - 1, offset: 0, bytes }
     }
 
@@ -104,31 +130,10 @@ impl Blocks {
         block.interleaved |= placement.interleaved;
     }
 
-    pub fn keep_apart(&mut self, separation: Separation, sides: [Vec<u32>; 2]) {
-        let first = self.sides.len();
-        for (mut blocks, other) in sides.into_iter().zip([first + 1, first]) {
-            blocks.sort_unstable();
-            blocks.dedup();
-            blocks.iter().for_each(|&block| self.rivals.entry(block).or_default().push((separation, other)));
-            self.sides.push(blocks);
-        }
-    }
-
-    pub fn is_constrained(&self, block: u32) -> bool {
-        self.rivals.contains_key(&block)
-    }
-
-    /// The addresses that `block` must keep from.
-    pub fn rivals(&self, block: u32) -> impl Iterator<Item = (Separation, impl Iterator<Item = Range<u32>>)> {
-        self.rivals.get(&block).into_iter().flatten().map(|&(separation, side)| {
-            (separation, self.sides[side].iter().map(|&rival| self.list[rival as usize].addresses()))
-        })
-    }
-
     /// The addresses of `range`, for a field that is declared with `placement`. An empty range is in no block.
     pub fn addresses(&self, range: BlockRange, placement: &Placement) -> Range<u32> {
         let start = match range.bytes {
-            0 => region(self.target, placement.interleaved).start.next_multiple_of(placement.align as u32),
+            0 => allowed_addresses(self.target, placement.interleaved).start.next_multiple_of(placement.align as u32),
             _ => self.list[range.block as usize].address + range.offset,
         };
         start..start + range.bytes

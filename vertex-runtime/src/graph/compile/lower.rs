@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use super::{
     VariableStorage,
     blocks::{Blocks, Move, pair_up},
+    fallback::ForcedCopies,
     route::{Router, Routes},
     writers::{check_destination, check_edges},
 };
@@ -28,10 +29,11 @@ pub(super) fn lower(
     program: &Program,
     graph: &mut Graph,
     storage: &VariableStorage,
+    forced: &ForcedCopies,
     blocks: &mut Blocks,
 ) -> (Vec<Flow<Vec<Interval>>>, Vec<LoweredStep>) {
     let (flow, steps, lowered, step_of_set) = Default::default();
-    let mut lowering = Lowering { graph, storage, blocks, flow, steps, lowered, step_of_set };
+    let mut lowering = Lowering { graph, storage, forced, blocks, flow, steps, lowered, step_of_set };
     lowering.program(program);
     (lowering.flow, lowering.steps)
 }
@@ -39,6 +41,7 @@ pub(super) fn lower(
 struct Lowering<'a> {
     graph: &'a mut Graph,
     storage: &'a VariableStorage,
+    forced: &'a ForcedCopies,
     blocks: &'a mut Blocks,
     flow: Vec<Flow<Vec<Interval>>>,
     steps: Vec<LoweredStep>,
@@ -102,8 +105,15 @@ impl Lowering<'_> {
         let Graph { sets, variables, problems, .. } = &mut *self.graph;
         let (set, shared) = (&sets[index], &IntervalSet::new(sets[index].shared.clone()));
         check_edges(set, shared, variables, problems);
-        let routes =
-            Router { index: index as u32, set, shared, storage: self.storage, blocks: self.blocks }.route(problems);
+        let routes = Router {
+            index: index as u32,
+            set,
+            shared,
+            storage: self.storage,
+            forced: self.forced,
+            blocks: self.blocks,
+        }
+        .route(problems);
         self.step_of_set.insert(index, self.steps.len());
         self.add(LoweredStep::Execute { set: index, routes: Box::new(routes) })
     }

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     VariableStorage,
-    blocks::{BlockRange, Blocks, Move, Owner, pair_up},
+    blocks::{BlockRange, Blocks, CopyCost, Move, Owner, Side, VertexConstraint, pair_up},
+    fallback::{ForcedCopies, VertexField},
 };
 use crate::{
     descriptor::{Descriptor, Role},
@@ -38,6 +39,7 @@ pub(super) struct Router<'a> {
     pub set: &'a VertexSet,
     pub shared: &'a IntervalSet,
     pub storage: &'a VariableStorage,
+    pub forced: &'a ForcedCopies,
     pub blocks: &'a mut Blocks,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Router<'a> {
     pub fn route(mut self, problems: &mut Problems) -> Routes {
         let (set, mut ranges) = (self.set, Vec::new());
         let mut choices: Vec<Route> = set.edges.iter().map(|edge| self.locate(edge, &mut ranges)).collect();
+        self.force_copies(&mut choices);
         set.list.iter().for_each(|vertex| self.honour_constraints(vertex, &mut choices[vertex.edges()]));
         self.separate_words(&mut choices);
         self.protect_readers(&mut choices);
@@ -85,12 +88,30 @@ impl<'a> Router<'a> {
         }
     }
 
+    /// Whether `edge` is in place, and would mean the same through a temporary.
+    fn could_copy(&self, edge: &Connection, route: Route) -> bool {
+        route.is_ok_and(|range| range.bytes > 0) && !self.is_shared(edge)
+    }
+
+    /// Copies the edges for which an earlier round found no placement.
+    fn force_copies(&self, choices: &mut [Route]) {
+        for (edge, route) in self.set.edges.iter().zip(choices) {
+            let field = VertexField { set: self.index, vertex: edge.vertex, field: edge.field.into() };
+            if self.forced.contains(self.set.vertex_of(edge).tile, field) && self.could_copy(edge, *route) {
+                *route = Err(CopyReason::Constraint);
+            }
+        }
+    }
+
     /// Copies an edge that is in the same block as one from which a constraint keeps it apart. Placement can only
     /// separate whole blocks.
     fn honour_constraints(&self, vertex: &Vertex, choices: &mut [Route]) {
         let (descriptor, edges) = (vertex.instance.descriptor(), &self.set.edges[vertex.edges()]);
         for mut fields in descriptor.constraints().map(|constraint| constraint.fields) {
-            fields.sort_by_key(|&field| descriptor.fields[field].role.is_writable());
+            fields.sort_by_key(|&field| {
+                let is_shared = edges.iter().any(|edge| usize::from(edge.field) == field && self.is_shared(edge));
+                (descriptor.fields[field].role.is_writable(), is_shared)
+            });
             let [moved, kept] = fields;
             let block = |field, edge: &Connection, route: Route| {
                 route.ok().filter(|range| range.bytes > 0 && usize::from(edge.field) == field).map(|range| range.block)
@@ -143,7 +164,7 @@ impl<'a> Router<'a> {
     fn add_blocks(&mut self, choices: &[Route]) -> Routes {
         let (set, mut routes, mut copier) = (self.set, Routes::default(), Copier::default());
         routes.ranges.reserve_exact(set.edges.len());
-        for vertex in &set.list {
+        for (position, vertex) in (0..).zip(&set.list) {
             let mut traced = 0;
             for (edge, &route) in set.edges[vertex.edges()].iter().zip(&choices[vertex.edges()]) {
                 let field = set.field_of(edge);
@@ -168,7 +189,7 @@ impl<'a> Router<'a> {
             }
             routes.traced.push(traced);
             routes.states.push(self.add_state(vertex));
-            self.keep_apart(vertex, &routes.ranges[vertex.edges()]);
+            self.keep_apart(position, &choices[vertex.edges()], &routes.ranges[vertex.edges()]);
         }
         routes
     }
@@ -186,14 +207,29 @@ impl<'a> Router<'a> {
         state
     }
 
-    fn keep_apart(&mut self, vertex: &Vertex, ranges: &[BlockRange]) {
-        for constraint in vertex.instance.descriptor().constraints() {
-            let sides = constraint.fields.map(|field| {
-                let edges = self.set.edges[vertex.edges()].iter().zip(ranges);
-                let own = edges.filter(|(edge, range)| usize::from(edge.field) == field && range.bytes > 0);
-                own.map(|(_, range)| range.block).collect()
+    /// Records the constraints of the vertex at `position`, given the `choices` and `ranges` of its edges.
+    fn keep_apart(&mut self, position: u32, choices: &[Route], ranges: &[BlockRange]) {
+        let vertex = &self.set.list[position as usize];
+        let descriptor = vertex.instance.descriptor();
+        for declared in descriptor.constraints() {
+            let sides = declared.fields.map(|field| {
+                let (mut blocks, mut bytes) = (Vec::new(), 0_u32);
+                for ((edge, &route), range) in self.set.edges[vertex.edges()].iter().zip(choices).zip(ranges) {
+                    if usize::from(edge.field) == field && range.bytes > 0 {
+                        blocks.push(range.block);
+                        bytes = bytes.saturating_add(if self.could_copy(edge, route) { range.bytes } else { 0 });
+                    }
+                }
+                blocks.sort_unstable();
+                blocks.dedup();
+                let field = &descriptor.fields[field];
+                let cost = CopyCost { interleaved: field.data().interleaved, writes: field.role.is_writable(), bytes };
+                Side { blocks, copy_cost: (bytes > 0).then_some(cost) }
             });
-            self.blocks.keep_apart(constraint.separation, sides);
+            if sides.iter().all(|side| !side.blocks.is_empty()) {
+                let constraint = VertexConstraint { set: self.index, vertex: position, declared, sides };
+                self.blocks.constraints[vertex.tile as usize].push(constraint);
+            }
         }
     }
 }
