@@ -188,3 +188,32 @@ fn a_full_tile_gathers_variables_by_name_and_sums_the_rest() {
     let distinct = message(|at| format!("c{at:03}"));
     assert!(distinct.ends_with("`c004` 1280, and 633600 in 495 other items"), "{distinct}");
 }
+
+#[test]
+fn another_graphs_handles_are_refused_though_their_positions_exist_here() {
+    let twin = || {
+        let mut graph = Graph::default();
+        let (values, set) = (on_tile::<f32>(&mut graph, "values", 4, 0), graph.compute_set("work"));
+        (graph, values, set)
+    };
+    let (_, foreign, foreign_set) = twin();
+    let (graph, values, _) = twin();
+    let mut engine = graph.compile(Program::default(), Mode::Fast).unwrap();
+    engine.write(&values, &[1.0; 4]).unwrap();
+    for tensor in [foreign.clone(), foreign.slice(0..0), Tensor::concat([&values, &foreign], 0)] {
+        assert!(engine.write(&tensor, &vec![2.0; tensor.len()]).unwrap_err().to_string().contains("another graph"));
+        assert!(engine.read(&tensor).unwrap_err().to_string().contains("another graph"));
+    }
+    assert_eq!(engine.read(&values).unwrap(), [1.0; 4]);
+    for misuse in 0..5 {
+        let (mut graph, values, set) = twin();
+        match misuse {
+            0 => graph.map(&foreign, 1),
+            1 => graph.share(set, &foreign),
+            2 => graph.share(foreign_set, &values),
+            3 => graph.add_vertex(set, 0, AddOne::<f32>::binding().from(&foreign).to(&values)),
+            _ => graph.add_vertex(foreign_set, 0, AddOne::<f32>::binding().from(&values).to(&values)),
+        }
+        assert!(only_problem(graph, set).message.contains("another graph"));
+    }
+}

@@ -4,6 +4,7 @@ mod arithmetic;
 mod binding;
 mod bounds;
 mod halting;
+mod handles;
 mod initialisation;
 mod interpreters;
 mod levels;

@@ -4,7 +4,7 @@ use vertex_runtime::{finding::Kind, prelude::*, tile::MemoryError};
 use vertex_tests::all_settings;
 
 use crate::{
-    faulty::{Double, Negate, Total},
+    faulty::{Double, Total},
     outcome::{findings_on, only},
 };
 
@@ -19,18 +19,6 @@ fn one_launch_reads_what_another_wrote() -> Result<(), Error> {
         tile.run(&total)?;
         assert_eq!(tile.read(total.sum), [sum]);
     }
-    Ok(())
-}
-
-#[test]
-fn freed_memory_is_unwritten_even_to_a_launch_that_has_run() -> Result<(), Error> {
-    let mut tile = Tile::default();
-    let x = tile.place(&[1.0_f32; 6])?;
-    let launch = tile.bind(Negate::<f32>::binding().x(x).grain(1))?;
-    tile.run(&launch)?;
-    tile.free(x)?;
-    assert_eq!(tile.reserve::<f32>(6)?, x, "the address is used again");
-    only(Kind::UnwrittenRead, tile.run(&launch).unwrap_err().findings);
     Ok(())
 }
 

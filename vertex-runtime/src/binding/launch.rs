@@ -1,9 +1,12 @@
 //! A vertex that is bound to addresses, and ready to run.
 
-use std::ops::{Deref, Range};
+use std::{
+    cell::Cell,
+    ops::{Deref, Range},
+};
 
 use crate::{
-    memory::{Buffer, Extent, MemoryError},
+    memory::{AllocationId, Buffer, Extent, Generation, MemoryError, Slot},
     numbers::{Element, ElementType},
     shadow::Plan,
     vertex::Instance,
@@ -16,18 +19,31 @@ pub struct Launch {
     pub(crate) plan: Plan,
     state: Range<u32>,
     cycles: Option<u64>,
-    /// The tile that bound it, and the addresses that were taken for it there.
-    pub(crate) tile: u64,
-    pub(crate) owned: Vec<Range<u32>>,
+    /// The memory that binding took for it.
+    pub(crate) allocation: AllocationId,
+    /// The buffers that it was given, in order of field and row.
+    pub(crate) given: Box<[GivenBuffer]>,
+    /// The generation of its tile's ledger at which all of its memory was last seen to be live.
+    pub(crate) live_at: Cell<Generation>,
+}
+
+/// A buffer that a launch uses but does not own, with the position of its field and its row.
+#[derive(Debug)]
+pub(crate) struct GivenBuffer {
+    pub field: usize,
+    pub row: usize,
+    pub extent: Extent,
 }
 
 impl Launch {
     pub(super) fn new(instance: &'static Instance, plan: Plan, state: Range<u32>, cycles: Option<u64>) -> Self {
-        Self { instance, plan, state, cycles, tile: 0, owned: Vec::new() }
+        let (allocation, given, live_at) = Default::default();
+        Self { instance, plan, state, cycles, allocation, given, live_at }
     }
 
-    pub(crate) fn owned_by(self, tile: u64, owned: Vec<Range<u32>>) -> Self {
-        Self { tile, owned, ..self }
+    /// The same launch, with the owners of its memory on a single tile.
+    pub(crate) fn with_owners(self, allocation: AllocationId, given: Box<[GivenBuffer]>) -> Self {
+        Self { allocation, given, ..self }
     }
 
     /// The instantiation.
@@ -42,7 +58,7 @@ impl Launch {
 
     /// The bytes of its vertex state.
     pub fn state(&self) -> Buffer<u8> {
-        Buffer::new(self.state.start, self.state.len())
+        Buffer::new(self.allocation, self.state.start, self.state.len())
     }
 
     /// Where the field at `position` is: one extent, or one for each row.
@@ -51,10 +67,19 @@ impl Launch {
     /// If the vertex has fewer fields.
     pub fn extents(&self, position: usize) -> Vec<Extent> {
         let (element, base) = (self.plan.descriptor.fields[position].element, self.plan.target.memory().start);
-        let slots = self.plan.pieces(position).iter();
-        slots
-            .map(|slot| Extent { address: base + slot.start, len: slot.len / element.bytes() as u32, element })
-            .collect()
+        let extent = |(row, slot): (usize, &Slot)| match self
+            .given
+            .binary_search_by_key(&(position, row), |given| (given.field, given.row))
+        {
+            Ok(found) => self.given[found].extent,
+            Err(_) => Extent {
+                address: base + slot.start,
+                len: slot.len / element.bytes() as u32,
+                element,
+                allocation: self.allocation,
+            },
+        };
+        self.plan.pieces(position).iter().enumerate().map(extent).collect()
     }
 
     /// Where a field without rows is.

@@ -28,9 +28,7 @@ pub(crate) struct Addresses {
 pub(crate) fn check_piece(row: FieldRow, piece: &Range<u32>, target: Target) -> Option<Mistake> {
     let (field, data) = (row.0, row.0.data());
     let layout = field.layouts(target).map_or(data.layout, |(outer, rows)| rows.unwrap_or(outer));
-    let (kind, needed) = if piece.start < target.memory().start || piece.end > target.memory().end {
-        (MistakeKind::Memory, format!("an address on this tile, in {:#x?}", target.memory()))
-    } else if !piece.start.is_multiple_of(data.align as u32) {
+    let (kind, needed) = if !piece.start.is_multiple_of(data.align as u32) {
         (MistakeKind::Alignment, format!("a multiple of {}", data.align))
     } else if data.interleaved && piece.start < target.interleaved().start {
         (MistakeKind::Alignment, format!("interleaved memory, from {:#x}", target.interleaved().start))

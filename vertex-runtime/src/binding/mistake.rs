@@ -33,6 +33,8 @@ pub enum MistakeKind {
     Constraint,
     /// The data does not fit the tile.
     Memory,
+    /// A buffer is another tile's, or has been freed.
+    Buffer,
 }
 
 /// One thing that is wrong with a binding.

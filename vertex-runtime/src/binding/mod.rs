@@ -19,6 +19,7 @@ mod typed;
 #[cfg(feature = "graph")]
 pub(crate) use argument::SliceItem;
 pub use argument::{Argument, Bindable, Binding, Located, Unwritten};
+pub(crate) use launch::GivenBuffer;
 pub use launch::{Bound, Launch, Typed};
 #[cfg(feature = "files")]
 pub(crate) use mistake::range_of;

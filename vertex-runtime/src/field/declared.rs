@@ -55,7 +55,7 @@ fn constant<T: Plain, M: Execution>(frame: Frame<M>, field: usize) -> T {
 }
 
 fn buffer<T: Element>(piece: &Extent) -> Buffer<T> {
-    Buffer::new(piece.address(), piece.len())
+    Buffer::new(piece.allocation, piece.address(), piece.len())
 }
 
 #[diagnostic::do_not_recommend]

@@ -18,6 +18,9 @@ pub struct Outputs {
 
 impl Outputs {
     /// Copies them from the tile that bound `launch`. What has never been written reads as zero.
+    ///
+    /// # Panics
+    /// If another tile bound the launch, or one of those fields was given a buffer that has been freed.
     pub fn of(tile: &Tile, launch: &impl AsRef<Launch>) -> Self {
         let launch = launch.as_ref();
         let fields = launch.instance().descriptor().fields.iter().enumerate();

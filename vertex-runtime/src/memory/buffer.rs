@@ -2,15 +2,29 @@
 
 use std::{marker::PhantomData, ops::Range};
 
+use super::ledger::AllocationId;
 use crate::numbers::{Element, ElementType};
 
 /// Consecutive elements in a tile's memory, whose type is known at run time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// It serves only on the tile that made it, and only until its memory is freed. Equality compares the addresses and the
+/// element type, and not whether either is still live.
+#[derive(Clone, Copy, Debug)]
 pub struct Extent {
     pub(crate) address: u32,
     pub(crate) len: u32,
     pub(crate) element: ElementType,
+    /// The allocation that it is, or is a part of.
+    pub(crate) allocation: AllocationId,
 }
+
+impl PartialEq for Extent {
+    fn eq(&self, other: &Self) -> bool {
+        (self.address, self.len, self.element) == (other.address, other.len, other.element)
+    }
+}
+
+impl Eq for Extent {}
 
 impl Extent {
     /// The tile address of the first element.
@@ -45,12 +59,14 @@ impl Extent {
 }
 
 /// Consecutive `T`s in a tile's memory. Launches share data by binding one buffer.
+///
+/// Like an [`Extent`], it and its slices are refused by any other tile, and once it has been freed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Buffer<T>(Extent, PhantomData<T>);
 
 impl<T: Element> Buffer<T> {
-    pub(crate) fn new(address: u32, len: usize) -> Self {
-        Self(Extent { address, len: len as u32, element: T::TYPE }, PhantomData)
+    pub(crate) fn new(allocation: AllocationId, address: u32, len: usize) -> Self {
+        Self(Extent { address, len: len as u32, element: T::TYPE, allocation }, PhantomData)
     }
 
     /// A part of the buffer.
@@ -62,7 +78,7 @@ impl<T: Element> Buffer<T> {
     pub fn slice(self, range: Range<usize>) -> Self {
         let len = self.len();
         assert!(range.start <= range.end && range.end <= len, "{range:?} is not within a buffer of {len} elements");
-        Self::new(self.address() + (range.start * size_of::<T>()) as u32, range.len())
+        Self::new(self.allocation, self.address() + (range.start * size_of::<T>()) as u32, range.len())
     }
 }
 

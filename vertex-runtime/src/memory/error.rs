@@ -22,8 +22,17 @@ pub enum MemoryError {
     #[error("{given} values were given for a buffer of {len}")]
     Length { given: usize, len: usize },
     /// The buffer is not this tile's.
-    #[error("the buffer at {address:#x} is not in this tile's memory")]
+    #[error("the buffer at {address:#x} belongs to another tile")]
     Foreign { address: u32 },
+    /// The buffer has been freed, or was a field of a launch that has been unbound.
+    #[error("the buffer at {address:#x} has been freed, by `free` or with its launch by `unbind`")]
+    Freed { address: u32 },
+    /// Only a whole buffer can be freed.
+    #[error("addresses {addresses:#x?} are only a part of the buffer at {whole:#x?}: free the whole of it")]
+    Partial { addresses: Range<u32>, whole: Range<u32> },
+    /// The memory that binding took for a launch cannot be freed on its own.
+    #[error("the buffer at {address:#x} belongs to a launch: `unbind` the launch to free it")]
+    OwnedByLaunch { address: u32 },
     /// The launch has no such field, or it has another type or nesting.
     #[error("{0}")]
     Field(String),

@@ -4,6 +4,7 @@ mod allocator;
 mod buffer;
 mod byte_set;
 mod error;
+mod ledger;
 mod slots;
 mod storage;
 
@@ -11,5 +12,6 @@ pub(crate) use allocator::{Allocator, Request};
 pub use buffer::{Buffer, Extent};
 pub(crate) use byte_set::ByteSet;
 pub use error::MemoryError;
+pub(crate) use ledger::{Allocation, AllocationId, Generation, Ledger};
 pub(crate) use slots::{Slot, SlotTable};
 pub(crate) use storage::{CACHE_LINE, Memory, PADDING};

@@ -1,23 +1,19 @@
 //! The tile itself.
 
-use std::{
-    ops::Range,
-    sync::atomic::{AtomicU64, Ordering},
-};
+use std::ops::Range;
 
-use super::{Settings, execute::Executor};
+use super::{Settings, execute::Executor, handles};
 use crate::{
     binding::{
         BindError, Bindable, Binding, Launch,
         allocate::{Allocated, Needs},
         block::Packing,
-        link::{check_piece, link},
+        link::link,
         resolve::{Operand, Resolved, resolve},
     },
-    descriptor::FieldRow,
     field::{Generators, generators_of},
     finding::{Fault, Finding, Report},
-    memory::{Allocator, Buffer, CACHE_LINE, Extent, Memory, MemoryError, Request},
+    memory::{Allocation, Allocator, Buffer, CACHE_LINE, Extent, Ledger, Memory, MemoryError, Request},
     numbers::{Element, HostElement, Values},
     target::Target,
 };
@@ -25,9 +21,9 @@ use crate::{
 /// One emulated tile: its memory, which lasts from launch to launch, and six workers.
 #[derive(Debug)]
 pub struct Tile {
-    id: u64,
     memory: Memory,
     allocator: Allocator,
+    ledger: Ledger,
     generators: Generators,
     executor: Executor,
     pub(crate) packing: Packing,
@@ -43,11 +39,10 @@ impl Default for Tile {
 impl Tile {
     /// An empty tile in checked mode, with its generators seeded from 0.
     pub fn new(target: Target) -> Self {
-        static TILES: AtomicU64 = AtomicU64::new(1);
         Self {
-            id: TILES.fetch_add(1, Ordering::Relaxed),
             memory: Memory::new(target),
             allocator: Allocator::new(target),
+            ledger: Ledger::new(),
             generators: generators_of(0, 0),
             executor: Executor::new(Settings::default()),
             packing: Packing::CacheAligned,
@@ -91,14 +86,9 @@ impl Tile {
 
     fn bind_by_name(&mut self, binding: Binding) -> Result<Launch, BindError> {
         let target = self.target();
-        let Resolved { instance, operands, cycles, mut mistakes } = resolve(binding, target);
+        let Resolved { instance, mut operands, cycles, mut mistakes } = resolve(binding, target);
         let descriptor = instance.descriptor();
-        for (field, rows) in descriptor.fields.iter().zip(&operands) {
-            mistakes.extend(rows.iter().enumerate().filter_map(|(row, operand)| match operand {
-                Operand::Located(extent) => check_piece(FieldRow(field, row), &extent.addresses(), target),
-                _ => None,
-            }));
-        }
+        let given = handles::given_buffers(&self.ledger, target, descriptor, &mut operands, &mut mistakes);
         let needs = Needs { descriptor, operands: &operands, target, packing: self.packing };
         let Allocated { addresses, taken, allocator } = match needs.allocate(&self.allocator) {
             Ok(allocated) if mistakes.is_empty() => allocated,
@@ -115,13 +105,12 @@ impl Tile {
             }
         }
         let launch = link(instance, &addresses, |field| operands[field][0].bytes(), cycles, &mut self.memory);
-        Ok(launch.owned_by(self.id, taken))
+        Ok(launch.with_owners(self.ledger.add(Allocation::Launch(taken)), given))
     }
 
     /// Runs `launch` once. After a fault the tile is still usable.
     ///
-    /// # Panics
-    /// If another tile bound the launch.
+    /// In either mode, a launch faults without running if another tile bound it, or a buffer of it has been freed.
     #[inline]
     pub fn run(&mut self, launch: &impl AsRef<Launch>) -> Result<Report, Fault> {
         let (launch, mut findings) = (launch.as_ref(), Vec::new());
@@ -133,18 +122,22 @@ impl Tile {
     /// [`run`](Self::run), for a loop that keeps one list of findings.
     #[inline]
     pub(crate) fn run_into(&mut self, launch: &Launch, findings: &mut Vec<Finding>) {
-        assert!(launch.tile == self.id, "a launch runs only on the tile that bound it");
-        self.executor.run(launch, &mut self.memory, &self.generators, findings);
+        // A launch's buffers are looked up only on its first run, and on the first after anything has been freed.
+        if launch.live_at.get() == self.ledger.generation() || handles::check_launch(&self.ledger, launch, findings) {
+            self.executor.run(launch, &mut self.memory, &self.generators, findings);
+        }
     }
 
     /// Frees the memory that binding took for `launch`. Buffers that it was given stay.
     ///
+    /// From then on the tile refuses the buffers of its other fields, and any launch that was given one of them.
+    ///
     /// # Panics
     /// If another tile bound the launch.
+    #[track_caller]
     pub fn unbind(&mut self, launch: impl Into<Launch>) {
-        let launch = launch.into();
-        assert!(launch.tile == self.id, "a launch is unbound by the tile that bound it");
-        launch.owned.into_iter().for_each(|range| self.release(range));
+        let owned = self.ledger.remove(launch.into().allocation);
+        owned.expect("a launch is unbound by the tile that bound it").into_iter().for_each(|range| self.release(range));
     }
 
     /// Room for `len` unwritten elements, aligned to 64 bytes if there is space for that.
@@ -161,10 +154,8 @@ impl Tile {
             })
         };
         let address = aligned_to(CACHE_LINE).or_else(|| aligned_to(size_of::<T>() as u32));
-        let buffer =
-            Buffer::new(address.ok_or_else(|| MemoryError::Full { bytes, free: self.allocator.free_bytes() })?, len);
-        self.clear(buffer.addresses());
-        Ok(buffer)
+        let address = address.ok_or_else(|| MemoryError::Full { bytes, free: self.allocator.free_bytes() })?;
+        Ok(self.new_buffer(address, len))
     }
 
     /// Room for `len` unwritten elements at exactly `address`.
@@ -177,8 +168,7 @@ impl Tile {
         if address < memory.start || end > memory.end.into() || !self.allocator.claim(address..end as u32) {
             return Err(MemoryError::Taken { addresses: address.into()..end, memory });
         }
-        self.clear(address..end as u32);
-        Ok(Buffer::new(address, len))
+        Ok(self.new_buffer(address, len))
     }
 
     /// Puts `values` in memory, where several launches can use them.
@@ -193,28 +183,50 @@ impl Tile {
         self.write(buffer, values).map(|()| buffer)
     }
 
-    /// Frees `buffer`. A launch that still uses it finds it unwritten.
+    /// Frees `buffer`, which must be the whole of one that this tile placed or reserved.
+    ///
+    /// From then on the tile refuses the buffer, its slices, and any launch that was given one of them.
     pub fn free(&mut self, buffer: impl Into<Extent>) -> Result<(), MemoryError> {
         let extent = buffer.into();
-        self.offsets(extent).map(|_| self.release(extent.addresses()))
+        match self.ledger.get(extent.allocation, extent.address())? {
+            Allocation::Launch(_) => return Err(MemoryError::OwnedByLaunch { address: extent.address() }),
+            Allocation::Buffer(whole) if *whole != extent.addresses() => {
+                return Err(MemoryError::Partial { addresses: extent.addresses(), whole: whole.clone() });
+            }
+            Allocation::Buffer(_) => {}
+        }
+        self.ledger.remove(extent.allocation).into_iter().flatten().for_each(|range| self.release(range));
+        Ok(())
+    }
+
+    /// Whether this tile takes `buffer`: it is refused if it is another tile's, or has been freed.
+    pub fn check(&self, buffer: impl Into<Extent>) -> Result<(), MemoryError> {
+        let extent = buffer.into();
+        self.ledger.get(extent.allocation, extent.address()).map(drop)
     }
 
     /// Replaces the contents of `buffer`.
     pub fn write<T: HostElement>(&mut self, buffer: Buffer<T::Element>, values: &[T]) -> Result<(), MemoryError> {
+        let offsets = self.offsets(*buffer)?;
         if values.len() != buffer.len() {
             return Err(MemoryError::Length { given: values.len(), len: buffer.len() });
         }
-        self.memory.write(self.offsets(*buffer)?.start, Values::new(values).bytes());
+        self.memory.write(offsets.start, Values::new(values).bytes());
         Ok(())
     }
 
     /// The contents of `buffer`. What has never been written reads as zero.
     ///
     /// # Panics
-    /// If the buffer is another tile's, and beyond this one's memory.
+    /// If the buffer is another tile's, or has been freed. [`try_read`](Self::try_read) returns that as an error.
     #[track_caller]
     pub fn read<T: Element>(&self, buffer: Buffer<T>) -> Vec<T> {
         self.bytes(*buffer).chunks_exact(size_of::<T>()).map(T::read).collect()
+    }
+
+    /// [`read`](Self::read), with an error for a buffer that is another tile's, or has been freed.
+    pub fn try_read<T: Element>(&self, buffer: Buffer<T>) -> Result<Vec<T>, MemoryError> {
+        self.check(buffer).map(|()| self.read(buffer))
     }
 
     /// [`read`](Self::read) of each of a launch's rows.
@@ -230,6 +242,8 @@ impl Tile {
     }
 
     /// Whether every byte of `buffer` has been written. A launch in fast mode counts as writing all that it could.
+    ///
+    /// It is false for a buffer that this tile refuses, whatever is now at its addresses. [`check`](Self::check) says why.
     pub fn is_written(&self, buffer: impl Into<Extent>) -> bool {
         self.offsets(buffer.into()).is_ok_and(|offsets| self.memory.written().contains_all(offsets))
     }
@@ -243,11 +257,15 @@ impl Tile {
     }
 
     fn offsets(&self, extent: Extent) -> Result<Range<usize>, MemoryError> {
-        let offsets =
-            (extent.address() >= self.target().memory().start).then(|| self.memory.offsets(extent.addresses()));
-        offsets
-            .filter(|offsets| offsets.end <= self.memory.len())
-            .ok_or(MemoryError::Foreign { address: extent.address() })
+        // An empty edge takes no memory, so the host may hold none at its address.
+        self.check(extent).map(|()| if extent.is_empty() { 0..0 } else { self.memory.offsets(extent.addresses()) })
+    }
+
+    /// Makes a buffer of addresses that have just been taken from the allocator.
+    fn new_buffer<T: Element>(&mut self, address: u32, len: usize) -> Buffer<T> {
+        let addresses = address..address + (len * size_of::<T>()) as u32;
+        self.clear(addresses.clone());
+        Buffer::new(self.ledger.add(Allocation::Buffer(addresses)), address, len)
     }
 
     /// Readies addresses for a new owner.

@@ -4,6 +4,7 @@ mod emulator;
 mod error;
 pub(crate) mod execute;
 mod halt;
+mod handles;
 mod settings;
 
 pub use emulator::Tile;

@@ -21,7 +21,7 @@ pub(super) enum Owner {
 
 /// A block of one tile's memory, with its owner and its address.
 #[derive(Clone, Debug)]
-pub(super) struct Allocation {
+pub(super) struct OwnedBlock {
     pub tile: u32,
     pub owner: Owner,
     pub bytes: u32,
@@ -31,7 +31,7 @@ pub(super) struct Allocation {
     pub address: u32,
 }
 
-impl Allocation {
+impl OwnedBlock {
     /// The bytes that it takes: whole words, so that no two blocks share one.
     pub fn footprint(&self) -> u32 {
         self.bytes.next_multiple_of(WORD)
@@ -103,7 +103,7 @@ pub(super) struct VertexConstraint {
 #[derive(Clone, Debug)]
 pub(super) struct Blocks {
     pub target: Target,
-    pub list: Vec<Allocation>,
+    pub list: Vec<OwnedBlock>,
     /// For each tile, the constraints on its blocks.
     pub constraints: Vec<Vec<VertexConstraint>>,
 }
@@ -115,7 +115,7 @@ impl Blocks {
 
     /// Adds a block, and gives all of it.
     pub fn add(&mut self, tile: u32, owner: Owner, bytes: u32) -> BlockRange {
-        self.list.push(Allocation { tile, owner, bytes, align: WORD, interleaved: false, address: 0 });
+        self.list.push(OwnedBlock { tile, owner, bytes, align: WORD, interleaved: false, address: 0 });
         BlockRange { block: self.list.len() as u32 - 1, offset: 0, bytes }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::blocks::{Allocation, Blocks, Owner};
+use super::blocks::{Blocks, OwnedBlock, Owner};
 use crate::{
     binding::{
         block::{Block, BlockConstraint, Packing},
@@ -48,7 +48,7 @@ pub(super) fn place_tiles(blocks: &mut Blocks) -> (Vec<TileMemory>, Vec<FailedTi
 }
 
 /// The memory of the blocks `own`, which are in order of lifetime, and the compute set that has the most temporaries.
-fn measure(list: &[Allocation], own: &[u32]) -> (TileMemory, Option<u32>) {
+fn measure(list: &[OwnedBlock], own: &[u32]) -> (TileMemory, Option<u32>) {
     let (mut memory, mut peak) = (TileMemory::default(), None);
     for group in own.chunk_by(|&a, &b| list[a as usize].lifetime() == list[b as usize].lifetime()) {
         let mut temporaries = 0;
