@@ -80,3 +80,14 @@ fn the_budget_is_exact_and_for_one_launch() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn a_mode_keeps_the_other_settings_and_whole_settings_replace_all() {
+    let mut settings = Settings { access_budget: 7, ..Settings::default() };
+    settings.environment.traps.overflow = true;
+    let mut tile = Tile::default().with(settings).with(Mode::Fast);
+    assert_eq!(tile.settings(), Settings { mode: Mode::Fast, ..settings });
+    tile.configure(Mode::Checked);
+    assert_eq!(tile.settings(), settings);
+    assert_eq!(tile.with(Mode::Fast).with(Settings::default()).settings(), Settings::default());
+}

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Settings, execute::Executor, handles};
+use super::{
+    execute::Executor,
+    handles,
+    settings::{Configure, Settings},
+};
 use crate::{
     binding::{
         BindError, Bindable, Binding, Launch,
@@ -49,16 +53,18 @@ impl Tile {
         }
     }
 
-    /// This tile with other [`Settings`], or just another [`Mode`](super::Mode).
+    /// This tile with other [`Settings`], or with another [`Mode`](super::Mode) and the rest of its settings as they are.
     #[must_use]
-    pub fn with(mut self, settings: impl Into<Settings>) -> Self {
-        self.configure(settings);
+    pub fn with(mut self, change: impl Configure) -> Self {
+        self.configure(change);
         self
     }
 
-    /// Changes how later launches are run.
-    pub fn configure(&mut self, settings: impl Into<Settings>) {
-        self.executor = Executor::new(settings.into());
+    /// Changes how later launches are run, as [`with`](Self::with) does.
+    pub fn configure(&mut self, change: impl Configure) {
+        let mut settings = self.settings();
+        change.apply_to(&mut settings);
+        self.executor = Executor::new(settings);
     }
 
     /// How launches are run.

@@ -9,7 +9,7 @@ mod settings;
 
 pub use emulator::Tile;
 pub use error::Error;
-pub use settings::{Mode, Settings, WorkerOrder};
+pub use settings::{Configure, Mode, Settings, WorkerOrder};
 
 pub use crate::{
     binding::{

@@ -76,3 +76,21 @@ impl From<Mode> for Settings {
         Self { mode, ..Self::default() }
     }
 }
+
+/// What [`Tile::with`](super::Tile::with) takes: whole [`Settings`], or a [`Mode`], which leaves the others as they are.
+pub trait Configure {
+    /// Changes the part of `settings` that this stands for.
+    fn apply_to(self, settings: &mut Settings);
+}
+
+impl Configure for Settings {
+    fn apply_to(self, settings: &mut Settings) {
+        *settings = self;
+    }
+}
+
+impl Configure for Mode {
+    fn apply_to(self, settings: &mut Settings) {
+        settings.mode = self;
+    }
+}
