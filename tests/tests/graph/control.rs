@@ -95,3 +95,19 @@ fn progress_counts_steps_and_has_a_total_unless_the_data_decides() {
         assert_eq!(seen, [1, 2, 3].map(|done| (done, is_fixed.then_some(3))));
     }
 }
+
+#[test]
+fn a_sequence_takes_sets_and_programs_with_or_without_into() {
+    let mut graph = Graph::default();
+    let [a, b] = ["a", "b"].map(|name| graph.compute_set(name));
+    let sequences = [
+        Program::sequence([a.into(), b.into()]),
+        Program::sequence([a, b]),
+        Program::sequence(vec![Program::execute(a), b.into()]),
+        Program::sequence([Program::execute(a).into(), Program::execute(b).into()]),
+        Program::sequence([a, b].iter().map(|&set| set.into())),
+    ];
+    let mut engine = graph.compile(Program::sequence(sequences), Mode::Checked).unwrap();
+    run_clean(&mut engine);
+    assert_eq!(Vec::from_iter(engine.record().steps.iter().map(|step| (&*step.name, step.runs))), [("a", 5), ("b", 5)]);
+}

@@ -124,3 +124,19 @@ impl fmt::Debug for Program {
         f.debug_struct("Program").field("depth", &self.depth).finish_non_exhaustive()
     }
 }
+
+// `Program::sequence` takes items of any type that converts, so it cannot tell `Into::into` what to convert to. An
+// inherent method is chosen before the trait's, and lets `sequence([a.into(), b.into()])` compile.
+impl ComputeSet {
+    /// The program that executes this compute set.
+    pub fn into(self) -> Program {
+        Program::execute(self)
+    }
+}
+
+impl Program {
+    /// This program, so that `.into()` gives a program for every step of a [`sequence`](Self::sequence).
+    pub fn into(self) -> Self {
+        self
+    }
+}
