@@ -16,6 +16,9 @@ pub struct Registration(pub &'static Instance);
 
 inventory::collect!(Registration);
 
+/// The linker drops a crate that nothing names, and its vertices with it, so any name that is missing may be one of them.
+const UNLINKED: &str = "if it is in another crate, that is only linked if it is named: add `use my_codelets as _;`";
+
 /// A name that does not pick out one instantiation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -25,10 +28,10 @@ pub enum LookupError {
     #[error("no vertex is registered: a crate is only linked if it is named, so add `use my_codelets as _;`")]
     Empty,
     /// No family has the name.
-    #[error("no vertex is named `{name}`{}", listed("; did you mean:", .near))]
+    #[error("no vertex is named `{name}`{}\n{UNLINKED}", listed("; did you mean:", .near))]
     Unknown { name: String, near: Vec<String> },
     /// The family exists, but not with these arguments.
-    #[error("`{name}` is not instantiated as written{}", listed("; these are:", .instances))]
+    #[error("`{name}` is not instantiated as written{}\n{UNLINKED}", listed("; these are:", .instances))]
     NotInstantiated { name: String, instances: Vec<String> },
     /// The family is a template, and the name has no arguments.
     #[error("`{name}` needs arguments{}", listed("; write one of:", .instances))]
