@@ -88,3 +88,39 @@ fn a_refused_graph_still_has_a_profile() {
         profile.to_html().contains("77824 more than") && profile.to_html().contains(r#"<rect class="s7" x="1" y="1""#)
     );
 }
+
+#[vertex(instances([false, true]), assembly = ASSEMBLY)]
+struct Idle<const ASSEMBLY: bool> {}
+
+#[vertex]
+impl<const ASSEMBLY: bool> Idle<ASSEMBLY> {
+    fn compute(&self) {}
+}
+
+#[test]
+fn every_form_names_the_vertices_that_are_assembly_on_hardware() {
+    for (vertex, is_assembly) in [("Idle<true>", true), ("Idle<false>", false)] {
+        let mut graph = Graph::default();
+        let set = graph.compute_set("idle");
+        (0..3).for_each(|tile| graph.add_vertex(set, tile, Binding::named(vertex).unwrap()));
+        let engine = graph.compile(set, Mode::Checked).unwrap();
+        let profile = Profile::new(engine.record());
+        assert_eq!(profile.to_string().contains("may round differently: Idle<true>.\n"), is_assembly);
+        assert_eq!(profile.to_html().contains("would run assembly"), is_assembly);
+        let json: Value = serde_json::from_str(&profile.to_json()).unwrap();
+        assert_eq!(json["steps"][0]["assembly"], json!(Vec::from_iter(is_assembly.then_some(vertex))));
+    }
+}
+
+#[test]
+fn variables_of_one_name_are_one_row() {
+    let mut graph = Graph::default();
+    let _ = on_tile::<u8>(&mut graph, "single", 100, 0);
+    (0..30).for_each(|at| drop(on_tile::<u8>(&mut graph, "small", 8, at % 2)));
+    let engine = graph.compile(Program::default(), Mode::Fast).unwrap();
+    let profile = Profile::new(engine.record());
+    let rows = "small (30 of that name)  240 B      2           120 B\nsingle ";
+    assert!(profile.to_string().contains(rows), "{profile}");
+    assert!(profile.to_html().contains("small (30 of that name)") && profile.to_html().contains("unsigned char [8]"));
+    assert_eq!(engine.record().variables.len(), 31);
+}

@@ -20,7 +20,9 @@ mod view;
 pub use builder::{ComputeSet, Graph};
 pub use problem::{CompileError, Problem, ProblemKind};
 pub use program::Program;
-pub use record::{CopyReason, EdgeCopies, Record, Step, StepKind, TileLoad, TileMemory, Traffic, VariableMemory};
+pub use record::{
+    CopyReason, EdgeCopies, Record, Step, StepKind, TileLoad, TileMemory, Traffic, VariableGroup, VariableMemory,
+};
 pub use run::{Engine, Options, Progress, RunError};
 pub use tensor::Tensor;
 pub use view::AnyTensor;

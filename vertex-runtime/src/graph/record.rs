@@ -25,6 +25,8 @@ records! {
         pub tiles: Vec<TileMemory>,
         /// The variables and constants, largest first.
         pub variables: Vec<VariableMemory>,
+        /// The same, gathered by name, largest first.
+        pub variable_groups: Vec<VariableGroup>,
         /// The steps, in the order in which the program first names them.
         pub steps: Vec<Step>,
         /// What all the runs have found.
@@ -60,6 +62,22 @@ records! {
         pub most_on_a_tile: usize,
     }
 
+    /// The memory of all the variables and constants of one name.
+    pub struct VariableGroup {
+        /// Their name.
+        pub name: String,
+        /// How many there are.
+        pub count: usize,
+        /// Poplar's name for their element type, and their shape, if they all have the same.
+        pub element_and_shape: Option<(&'static str, Vec<usize>)>,
+        /// Their total size.
+        pub bytes: usize,
+        /// How many tiles have a part of any.
+        pub tiles: usize,
+        /// The most that they take together on one tile.
+        pub most_on_a_tile: usize,
+    }
+
     /// What a step does.
     #[derive(Copy)]
     pub enum StepKind {
@@ -89,6 +107,8 @@ records! {
         pub copies: Vec<EdgeCopies>,
         /// The vertices that declare no cycle estimate.
         pub unestimated: Vec<String>,
+        /// The vertices for which hardware would run assembly in place of the body.
+        pub assembly: Vec<String>,
     }
 
     /// One tile's part in a compute set.
@@ -154,8 +174,8 @@ impl TileMemory {
 
 impl Step {
     pub(super) fn new(name: String, kind: StepKind) -> Self {
-        let (tiles, copies, unestimated) = Default::default();
-        Self { name, kind, runs: 0, tiles, traffic: Traffic::default(), copies, unestimated }
+        let (tiles, copies, unestimated, assembly) = Default::default();
+        Self { name, kind, runs: 0, tiles, traffic: Traffic::default(), copies, unestimated, assembly }
     }
 
     /// How many vertices it runs.

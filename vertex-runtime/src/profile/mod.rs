@@ -5,11 +5,11 @@ mod charts;
 mod page;
 mod text;
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use serde::Serialize;
 
-use crate::graph::{Record, Step, TileMemory};
+use crate::graph::{Record, Step, TileMemory, VariableGroup};
 
 /// What every cycle count here is, and is not.
 const ESTIMATES: &str = "Cycles are estimates, from the vertices' own formulas and an exchange of 4 bytes a cycle. \
@@ -59,6 +59,15 @@ impl<'a> Profile<'a> {
         self.record.steps.iter().map(Step::vertices).sum()
     }
 
+    /// A sentence that names the vertices for which hardware would run assembly, if there are any.
+    fn assembly_note(&self) -> Option<String> {
+        let names = BTreeSet::from_iter(self.record.steps.iter().flat_map(|step| &step.assembly).map(String::as_str));
+        let names = Vec::from_iter(names).join(", ");
+        (!names.is_empty()).then(|| {
+            format!("Hardware would run assembly in place of these bodies, and may round differently: {names}.")
+        })
+    }
+
     /// The `most` steps that cost most, in the program's order. A step of unknown cost counts as the dearest.
     fn main_steps(&self, most: usize) -> Vec<&'a Step> {
         let mut steps: Vec<_> = self.record.steps.iter().enumerate().collect();
@@ -66,6 +75,14 @@ impl<'a> Profile<'a> {
         steps.truncate(most);
         steps.sort_by_key(|&(position, _)| position);
         steps.into_iter().map(|(_, step)| step).collect()
+    }
+}
+
+/// The name of `group`, with the number of its variables if there are several.
+fn group_name(group: &VariableGroup) -> String {
+    match group.count {
+        1 => group.name.clone(),
+        count => format!("{} ({} of that name)", group.name, amounts::count(count)),
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{
     ESTIMATES, Profile,
     amounts::{count, cycles, percent, size},
-    balance,
+    balance, group_name,
 };
 use crate::text::table;
 
@@ -25,10 +25,15 @@ impl fmt::Display for Profile<'_> {
             writeln!(f, "vertices: {}\ncycles: {}", count(self.vertices()), cycles(self.estimated_cycles))?;
         }
 
-        let variables = record.variables.iter().take(MOST_VARIABLES).map(|variable| {
-            [variable.name.clone(), size(variable.bytes), count(variable.tiles), size(variable.most_on_a_tile)]
+        let variables = record.variable_groups.iter().take(MOST_VARIABLES).map(|variable| {
+            [group_name(variable), size(variable.bytes), count(variable.tiles), size(variable.most_on_a_tile)]
         });
-        write_table(f, ["variable", "size", "tiles", "most on a tile"], variables.collect(), record.variables.len())?;
+        write_table(
+            f,
+            ["variable", "size", "tiles", "most on a tile"],
+            variables.collect(),
+            record.variable_groups.len(),
+        )?;
         let steps = self.main_steps(MOST_STEPS).into_iter().map(|step| {
             [
                 format!("{} {}", step.kind, step.name),
@@ -46,6 +51,7 @@ impl fmt::Display for Profile<'_> {
 
         record.problems.iter().take(MOST_STEPS).try_for_each(|problem| writeln!(f, "\nrefused: {problem}"))?;
         record.findings.iter().try_for_each(|finding| writeln!(f, "\n{finding}"))?;
+        self.assembly_note().map_or(Ok(()), |note| write!(f, "\n{note}"))?;
         write!(f, "\n{ESTIMATES}\nfindings: {}", record.findings.len())
     }
 }

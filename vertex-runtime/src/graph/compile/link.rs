@@ -68,17 +68,16 @@ impl Linker<'_> {
             tiles.push(TileLoad { tile: tile as usize, vertices: own.len(), cycles });
         }
 
-        let mut unestimated: Vec<_> = set.list.iter().filter(|it| it.cycles.is_none()).map(|it| it.instance).collect();
-        unestimated.sort_unstable_by_key(|&instance| std::ptr::from_ref(instance));
-        unestimated.dedup_by_key(|instance| std::ptr::from_ref(*instance));
-        let unestimated = BTreeSet::from_iter(unestimated.iter().map(|instance| instance.name()));
+        let unestimated = distinct_names(set.list.iter().filter(|vertex| vertex.cycles.is_none()));
+        let assembly = distinct_names(set.list.iter().filter(|vertex| vertex.instance.descriptor().assembly));
         let [(before, inward), (after, outward)] =
             [&routes.before, &routes.after].map(|moves| self.exchange(moves, false));
         let step = Step {
             tiles,
             traffic: inward + outward,
             copies: routes.copies,
-            unestimated: unestimated.into_iter().collect(),
+            unestimated,
+            assembly,
             ..Step::new(set.name, StepKind::Execute)
         };
         (Action::Execute { before, compute: Compute::new(works), after }, step)
@@ -112,6 +111,16 @@ impl Linker<'_> {
     }
 }
 
+/// The names of the instantiations of `vertices`, in order. Each name is made once, however many vertices have it.
+fn distinct_names<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> Vec<String> {
+    let mut instances = Vec::from_iter(vertices.map(|vertex| vertex.instance));
+    instances.sort_unstable_by_key(|&instance| std::ptr::from_ref(instance));
+    instances.dedup_by_key(|instance| std::ptr::from_ref(*instance));
+    BTreeSet::from_iter(instances.iter().map(|instance| instance.name())).into_iter().collect()
+}
+
+/// The estimate of a tile's cycles.
+///
 /// Each plain vertex goes to the worker that is free first, and a worker has one tile cycle in six. Any other vertex
 /// has the tile to itself.
 fn tile_cycles<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> Option<u64> {

@@ -42,6 +42,7 @@ pub(super) fn compile(mut graph: Graph, program: &Program, options: Options) -> 
         mode: options.settings.mode,
         tiles,
         variables: storage.memory(&graph.variables),
+        variable_groups: storage.groups(&graph.variables),
         steps: Vec::new(),
         findings: Vec::new(),
         problems: std::mem::take(&mut graph.problems.list),

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, ops::Range};
 
 use super::blocks::{BlockRange, Blocks, Owner};
 use crate::graph::{
-    ProblemKind, VariableMemory,
+    ProblemKind, VariableGroup, VariableMemory,
     interval::Interval,
     problem::{Problems, Subject},
     run::{Chip, HostView, TileRange},
@@ -129,5 +129,34 @@ impl VariableStorage {
         let mut memory: Vec<_> = memory.collect();
         memory.sort_by_key(|variable| Reverse(variable.bytes));
         memory
+    }
+
+    /// The memory of the variables of each name, largest first.
+    pub(super) fn groups(&self, variables: &[Variable]) -> Vec<VariableGroup> {
+        let mut order: Vec<usize> = (0..variables.len()).collect();
+        order.sort_by_key(|&index| &variables[index].name);
+        let mut by_name: Vec<&[usize]> = order.chunk_by(|&a, &b| variables[a].name == variables[b].name).collect();
+        by_name.sort_unstable_by_key(|members| members[0]);
+        let group = |members: &[usize]| {
+            let (first, all) = (&variables[members[0]], members.iter().map(|&index| &variables[index]));
+            let are_alike = all.clone().all(|it| (it.element, &it.shape) == (first.element, &first.shape));
+            let parts = members.iter().flat_map(|&index| &self.blocks[self.variables[index].blocks.clone()]);
+            let mut parts: Vec<&TileRange> = parts.collect();
+            parts.sort_unstable_by_key(|part| part.tile);
+            let on_tiles = parts.chunk_by(|a, b| a.tile == b.tile);
+            VariableGroup {
+                name: first.name.clone(),
+                count: members.len(),
+                element_and_shape: are_alike.then(|| (first.element.name(), first.shape.clone())),
+                bytes: all.map(|variable| variable.len() as usize * variable.element.bytes()).sum(),
+                tiles: on_tiles.clone().count(),
+                most_on_a_tile: on_tiles
+                    .map(|own| own.iter().map(|part| part.bytes as usize).sum())
+                    .fold(0, usize::max),
+            }
+        };
+        let mut groups = Vec::from_iter(by_name.into_iter().map(group));
+        groups.sort_by_key(|group| Reverse(group.bytes));
+        groups
     }
 }
