@@ -45,7 +45,21 @@ struct Scalars {
     gain: State<Half>,
 }
 
-idle!(Nested, Singles, Scalars);
+#[vertex]
+struct TwoFormats {
+    left: InOut<[Quarter]>,
+    right: Rows<InOut<[Quarter]>>,
+    left_metadata: Input<u8>,
+    meta_right: Input<[u8]>,
+}
+
+#[vertex]
+struct OneFormat {
+    data: InOut<[Quarter]>,
+    metadata: u8,
+}
+
+idle!(Nested, Singles, Scalars, TwoFormats, OneFormat);
 
 /// One use of the readers, with a folder for its files.
 pub struct Probe {

@@ -149,3 +149,30 @@ fn headers_that_numpy_refuses() {
     refused(&npy_with_header("{'descr': '|u1', 'fortran_order': False, 'shape': (1,), 'x': 1}", &[0]), "a key other");
     refused(&[b"\x93NUMPY\x04", &npy("|u1", "1,", &[0])[7..]].concat(), "version 4.0");
 }
+
+#[test]
+fn an_fnuz_type_must_agree_with_the_metadata() {
+    let given = |dtype, metadata: u8| {
+        let file = safetensors("data", dtype, &[1], &[0x40]);
+        probe("OneFormat").file("in.safetensors", &file).set(&format!("metadata={metadata}"))
+    };
+    given("F8_E4M3FNUZ", 3).rounded().refuses(&["`data`", "e4m3fnuz", "`metadata` is 3", "F152"]);
+    given("F8_E5M2FNUZ", 128).refuses(&["`data`", "e5m2fnuz", "`metadata` is 128", "F143"]);
+    for (dtype, metadata) in [("F8_E4M3FNUZ", 131), ("F8_E5M2FNUZ", 3), ("U8", 0), ("U8", 128)] {
+        assert_eq!(given(dtype, metadata).rows(), [[64.0]]);
+    }
+}
+
+#[test]
+fn each_field_and_row_of_quarters_has_its_own_metadata() {
+    let given = |left: &str, right: &str| {
+        probe("TwoFormats")
+            .file("left.safetensors", &safetensors("left", "F8_E4M3FNUZ", &[1], &[1]))
+            .file("right.safetensors", &safetensors("right", "F8_E5M2FNUZ", &[2, 1], &[2, 3]))
+            .set(&format!("leftMetadata={left}"))
+            .set(&format!("metaRight={right}"))
+    };
+    assert_eq!(given("128", "0").rows(), [[1.0], [2.0], [3.0]]);
+    given("0", "0").refuses(&["`left`", "`leftMetadata`"]);
+    given("128", "[0, 128]").refuses(&["`right.1`", "`metaRight`"]);
+}

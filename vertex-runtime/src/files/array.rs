@@ -8,13 +8,15 @@ use super::error::{MAX_FILE_BYTES, invalid, too_big};
 use crate::{
     binding::{Mistake, MistakeKind, range_of},
     descriptor::{FieldRow, Form},
-    numbers::{ElementType, Plain, Precision, Value, Values},
+    numbers::{ElementType, Plain, Precision, QuarterFormat, Value, Values},
 };
 
 /// The type of the numbers in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dtype {
     Element(ElementType),
+    /// One of safetensors' FNUZ types: quarters, in a format that the file states.
+    Fnuz(QuarterFormat),
     F64,
     BF16,
 }
@@ -23,6 +25,7 @@ impl Dtype {
     pub fn bytes(self) -> usize {
         match self {
             Self::Element(element) => element.bytes(),
+            Self::Fnuz(_) => 1,
             Self::F64 => 8,
             Self::BF16 => 2,
         }
@@ -31,6 +34,7 @@ impl Dtype {
     fn decode(self, bytes: &[u8]) -> Value {
         match self {
             Self::Element(element) => Value::decode(element, bytes),
+            Self::Fnuz(_) => Value::decode(ElementType::Quarter, bytes),
             Self::F64 => Value::Float(f64::from_bits(u64::read(bytes))),
             Self::BF16 => Value::Float(bf16::from_bits(u16::read(bytes)).to_f64()),
         }
@@ -42,6 +46,8 @@ impl fmt::Display for Dtype {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bits = 8 * self.bytes();
         match self {
+            Self::Fnuz(QuarterFormat::F143) => f.write_str("float8_e4m3fnuz"),
+            Self::Fnuz(QuarterFormat::F152) => f.write_str("float8_e5m2fnuz"),
             Self::BF16 => f.write_str("bfloat16"),
             Self::Element(ElementType::Bool) => f.write_str("bool"),
             Self::F64 | Self::Element(ElementType::Quarter | ElementType::Half | ElementType::F32) => {
@@ -107,6 +113,11 @@ impl Array {
         self.shape.iter().product()
     }
 
+    /// The format of its quarters, if its dtype states one.
+    pub fn quarter_format(&self) -> Option<QuarterFormat> {
+        if let Data::Binary(Dtype::Fnuz(format), _) = self.data { Some(format) } else { None }
+    }
+
     /// Puts data that is in Fortran order into C order.
     pub fn reorder_from_fortran(&mut self) {
         let Data::Binary(dtype, bytes) = &mut self.data else { return };
@@ -137,14 +148,17 @@ impl Array {
         })
     }
 
-    /// The elements, in the type of the field that `row` names. Text and scalar state always round.
+    /// The elements, in the type of the field of `row`. Text and scalar state always round.
     pub fn convert(self, row: FieldRow, precision: Precision) -> Result<Values, Mistake> {
         let element = row.0.element;
         match self.data {
             Data::Binary(dtype, bytes) if dtype == Dtype::Element(element) && element != ElementType::Bool => {
                 Ok(Values::from_bytes(element, bytes))
             }
-            Data::Binary(dtype @ Dtype::Element(ElementType::Quarter), _) => {
+            Data::Binary(Dtype::Fnuz(_), bytes) if element == ElementType::Quarter => {
+                Ok(Values::from_bytes(element, bytes))
+            }
+            Data::Binary(dtype @ Dtype::Fnuz(_), _) => {
                 let given = format!("{dtype}, which has no value without a scale");
                 Err(Mistake::new(MistakeKind::ElementType, row, given, element))
             }

@@ -8,12 +8,12 @@ use super::{
     error::{FileError, invalid},
     format::Format,
     literal::Literal,
-    npy,
+    metadata, npy,
 };
 use crate::{
     binding::{Argument, Binding, Mistake, MistakeKind},
     descriptor::{FieldDescriptor, FieldRow, Form, Role},
-    numbers::Precision,
+    numbers::{ElementType, Precision, QuarterFormat},
     target::Target,
     vertex::Instance,
 };
@@ -117,13 +117,22 @@ impl Inputs {
     pub fn binding(self, precision: Precision) -> Binding {
         let mut binding = Binding::new(self.instance);
         binding.unknown = self.unknown;
+        let mut stated_formats = Vec::new();
         for (position, (field, given)) in self.instance.descriptor().fields.iter().zip(self.fields).enumerate() {
             // A file has no key for zero rows, so the declared count decides whether that is what was meant.
             let may_be_empty = field.form.is_nested() && field.role == Role::Input && field.outer.len.is_some();
             let given = given.or(may_be_empty.then(|| FieldData::Rows(BTreeMap::new())));
+            if let (ElementType::Quarter, Some(given)) = (field.element, &given) {
+                stated_formats.push((position, given.quarter_formats()));
+            }
             let converted = given.map(|given| given.into_argument(field, precision));
             binding.arguments[position] =
                 converted.map(|it| it.unwrap_or_else(|mistake| Argument::Refused(mistake.into())));
+        }
+        for (position, formats) in stated_formats {
+            if let Some(mistake) = metadata::check(&binding, position, &formats) {
+                binding.arguments[position] = Some(Argument::Refused(mistake.into()));
+            }
         }
         binding
     }
@@ -159,6 +168,14 @@ impl Inputs {
 }
 
 impl FieldData {
+    /// The format that each row's dtype states, if any.
+    fn quarter_formats(&self) -> Vec<Option<QuarterFormat>> {
+        match self {
+            Self::Whole(array) => vec![array.quarter_format()],
+            Self::Rows(rows) => rows.values().map(Array::quarter_format).collect(),
+        }
+    }
+
     fn into_argument(self, field: &'static FieldDescriptor, precision: Precision) -> Result<Argument, Mistake> {
         let refuse = |kind, given: String, needed: &str| Err(Mistake::new(kind, field.name, given, needed));
         let len = match &self {

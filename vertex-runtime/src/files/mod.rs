@@ -9,6 +9,7 @@ mod error;
 mod format;
 mod inputs;
 mod literal;
+mod metadata;
 mod npy;
 mod npz;
 mod outputs;

@@ -8,7 +8,7 @@ use super::{
     array::{Array, Dtype, NamedArray},
     error::{in_array, invalid},
 };
-use crate::numbers::ElementType;
+use crate::numbers::{ElementType, QuarterFormat};
 
 /// The first match serves in each direction. A quarter is written as its byte, since only its metadata knows its format.
 const LABELS: [(Label, Dtype); 16] = [
@@ -22,8 +22,8 @@ const LABELS: [(Label, Dtype); 16] = [
     (Label::U64, Dtype::Element(ElementType::U64)),
     (Label::I64, Dtype::Element(ElementType::I64)),
     (Label::U8, Dtype::Element(ElementType::Quarter)),
-    (Label::F8_E4M3FNUZ, Dtype::Element(ElementType::Quarter)),
-    (Label::F8_E5M2FNUZ, Dtype::Element(ElementType::Quarter)),
+    (Label::F8_E4M3FNUZ, Dtype::Fnuz(QuarterFormat::F143)),
+    (Label::F8_E5M2FNUZ, Dtype::Fnuz(QuarterFormat::F152)),
     (Label::F16, Dtype::Element(ElementType::Half)),
     (Label::F32, Dtype::Element(ElementType::F32)),
     (Label::F64, Dtype::F64),
