@@ -82,3 +82,45 @@ fn the_flags_reach_the_tile() {
     assert_eq!(with_seed(1), with_seed(1));
     assert_ne!(with_seed(1), with_seed(2));
 }
+
+/// A folder in which `file` has the Input `in1` of a scalar multiply.
+#[cfg(unix)]
+fn with_inputs(file: &str) -> Shell {
+    let shell = Shell::new();
+    let header = r#"{"in1":{"dtype":"U8","shape":[2],"data_offsets":[0,2]}}"#;
+    let tensors = [&(header.len() as u64).to_le_bytes()[..], header.as_bytes(), &[1, 2]].concat();
+    let path = shell.0.path().join(file);
+    if file.ends_with(".npz") {
+        std::fs::copy("../tests/fixtures/popops_ScalarMultiply1D_half_float.0.in.npz", path).unwrap();
+    } else {
+        std::fs::write(path, tensors).unwrap();
+    }
+    shell
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_onto_an_input_keeps_its_arrays_by_any_name() {
+    const SCALE: &str = "run ScalarMultiply1D<half,float> --set in2=2 --set tolerance=0";
+    for (format, other) in [("npz", "safetensors"), ("safetensors", "npz")] {
+        let input = format!("in.{format}");
+        let shell = with_inputs(&input);
+        let path = |name: &str| shell.0.path().join(name);
+        let results = |file: &str| shell.vertex(&format!("{SCALE} --input {file} --json")).json()["outputs"].take();
+        let expected = results(&input);
+        std::fs::hard_link(path(&input), path(&format!("hard.{format}"))).unwrap();
+        for link in [format, other] {
+            std::os::unix::fs::symlink(&input, path(&format!("soft.{link}"))).unwrap();
+        }
+        for output in ["hard", "in", "./in", "soft"].map(|stem| format!("{stem}.{format}")) {
+            shell.vertex(&format!("{SCALE} --input {input} --output {output}")).text();
+            assert_eq!([results(&input), results(&output)], [expected.clone(), expected.clone()], "{output}");
+        }
+        shell.vertex(&format!("{SCALE} --input {input} --output soft.{other}")).fails(2, "another format");
+        assert_eq!(results(&input), expected);
+
+        std::fs::copy(path(&input), path(&format!("copy.{format}"))).unwrap();
+        shell.vertex(&format!("{SCALE} --input {input} --output copy.{format}")).text();
+        shell.vertex(&format!("{SCALE} --input copy.{format}")).fails(1, "`in1`: given nothing");
+    }
+}

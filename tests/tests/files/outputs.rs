@@ -73,3 +73,25 @@ fn a_replaced_file_keeps_its_link_and_its_permissions() {
     assert!(link.is_symlink());
     assert_eq!((load(&real).len(), fs::metadata(&real).unwrap().permissions().mode() & 0o777), (2, 0o640));
 }
+
+#[test]
+fn an_update_replaces_every_spelling_and_row_of_a_field_and_keeps_the_rest() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("both.npz");
+    let old = ["my_rows.0", "my_rows.1", "my_rows.2", "other"].map(|key| (key, floats(&[9.0])));
+    fs::write(&path, npz_by(zip::CompressionMethod::Deflated, &old)).unwrap();
+    two_rows().update(&path).unwrap();
+    let arrays = Vec::from_iter(load(&path).into_iter().map(|(key, array)| (key, array.values)));
+    let expected = [("myRows.0", vec![1.0, 2.0]), ("myRows.1", vec![3.0]), ("other", vec![9.0])];
+    assert_eq!(arrays, expected.map(|(key, values)| (key.to_owned(), values)));
+
+    let path = folder.path().join("both.safetensors");
+    fs::write(&path, safetensors("other", "BF16", &[1, 1], b"ab")).unwrap();
+    two_rows().update(&path).unwrap();
+    let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
+    let kept = [r#""other":{"dtype":"BF16","shape":[1,1]"#, r#""format":"pt""#, "myRows.1"];
+    assert!(kept.iter().all(|part| text.contains(part)) && text.ends_with("ab"), "{text}");
+
+    fs::write(&path, "damaged").unwrap();
+    assert!(two_rows().update(&path).is_err() && fs::read(&path).unwrap() == b"damaged");
+}

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     descriptor::VertexKind,
-    files::{Inputs, Outputs},
+    files::{Destination, Inputs, Outputs},
     finding::{Finding, Severity},
     numbers::Precision,
     registry,
@@ -43,7 +43,7 @@ pub(super) struct RunArgs {
     /// Let arrays round to their fields' types. Without it they must convert exactly
     #[arg(long)]
     round: bool,
-    /// Write the results to this .npz or .safetensors file, instead of printing them
+    /// Write the results to this .npz or .safetensors file, instead of printing them. An input file keeps its other arrays
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Bind once, and execute this many times
@@ -75,9 +75,9 @@ struct JsonReport<'a> {
 impl RunArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let instance = registry::find(&self.name)?;
-        self.output.as_deref().map(Outputs::check_path).transpose()?;
         let inputs = self.input.iter().try_fold(Inputs::new(instance), Inputs::read)?;
         let inputs = self.set.iter().try_fold(inputs, |inputs, assignment| inputs.set(assignment))?;
+        let destination = self.output.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;
         let mut tile = self.tile.tile();
         let launch = tile.bind(inputs.binding(if self.round { Precision::Rounded } else { Precision::Exact }))?;
 
@@ -86,8 +86,8 @@ impl RunArgs {
         console::report(&findings);
         let after = Outputs::of(&tile, &launch);
         let ok = findings.iter().all(|finding| finding.severity == Severity::Warning);
-        if let (true, Some(path)) = (ok, &self.output) {
-            after.write(path)?;
+        if let (true, Some(destination)) = (ok, destination) {
+            destination.write(&after)?;
         }
 
         let shows_edges = ok && self.output.is_none();

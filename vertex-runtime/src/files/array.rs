@@ -81,6 +81,14 @@ pub(super) struct NamedArray<'a> {
     pub values: Cow<'a, Values>,
 }
 
+/// The arrays of an old file that a new one keeps.
+#[derive(Clone, Copy)]
+pub(super) struct Kept<'a> {
+    pub file: &'a [u8],
+    /// Whether the array with this key is kept.
+    pub keeps: &'a dyn Fn(&str) -> bool,
+}
+
 /// Refuses axes whose lengths multiply to more than a file may hold. An empty axis counts as 1, since the rows
 /// of an array are made even if they have no elements.
 fn check_shape(axes: impl IntoIterator<Item = usize>) -> io::Result<()> {

@@ -3,12 +3,12 @@
 use std::{io, path::Path};
 
 use super::{
-    array::{Array, NamedArray},
+    array::{Array, Kept, NamedArray},
     error::invalid,
     npz, safetensors,
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Npz,
     Safetensors,
@@ -34,10 +34,10 @@ impl Format {
         }
     }
 
-    pub fn encode(self, entries: &[NamedArray<'_>]) -> io::Result<Vec<u8>> {
+    pub fn encode(self, entries: &[NamedArray<'_>], kept: Option<Kept<'_>>) -> io::Result<Vec<u8>> {
         match self {
-            Self::Npz => npz::encode(entries),
-            Self::Safetensors => safetensors::encode(entries),
+            Self::Npz => npz::encode(entries, kept),
+            Self::Safetensors => safetensors::encode(entries, kept),
         }
     }
 }

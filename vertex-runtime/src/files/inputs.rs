@@ -1,12 +1,17 @@
 //! Gathers what files and assignments give for each field, and makes a binding of it.
 
-use std::{collections::BTreeMap, io, path::Path};
+use std::{
+    collections::BTreeMap,
+    io,
+    path::{Path, PathBuf},
+};
 
 use super::{
     array::Array,
     disk,
     error::{FileError, invalid},
     format::Format,
+    key::{self, FieldIndex},
     literal::Literal,
     metadata, npy,
 };
@@ -31,6 +36,8 @@ pub struct Inputs {
     fields: Vec<Option<FieldData>>,
     unknown: Vec<String>,
     assigned: SeenKeys,
+    /// The files that have been read, each with its format, or `None` for a .npy file.
+    pub(super) files: Vec<(PathBuf, Option<Format>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,9 +45,6 @@ enum FieldData {
     Whole(Array),
     Rows(BTreeMap<usize, Array>),
 }
-
-/// The position of a field, and a row of it.
-type FieldIndex = (usize, Option<usize>);
 
 /// The keys that one file, or all the assignments, have given so far, as they were spelled.
 #[derive(Clone, Debug, Default)]
@@ -69,13 +73,15 @@ impl Inputs {
     /// Nothing, so far, for `instance`.
     pub fn new(instance: &'static Instance) -> Self {
         let fields = instance.descriptor().fields.iter().map(|_| None).collect();
-        Self { instance, fields, unknown: Vec::new(), assigned: SeenKeys::default() }
+        Self { instance, fields, unknown: Vec::new(), assigned: SeenKeys::default(), files: Vec::new() }
     }
 
     /// Takes every array of an .npz or a .safetensors file, of up to [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES).
     pub fn read(mut self, path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        let arrays = Format::of(path).and_then(|format| format.decode(&disk::read(path)?));
+        let format = Format::of(path).map_err(FileError::reading(path))?;
+        let arrays = disk::read(path).and_then(|bytes| format.decode(&bytes));
+        self.files.push((path.to_owned(), Some(format)));
         let mut keys = SeenKeys::default();
         for (key, array) in arrays.map_err(FileError::reading(path))? {
             let Some(index @ (position, _)) = self.locate(&key) else { continue };
@@ -98,6 +104,7 @@ impl Inputs {
         let Some(index @ (position, row)) = self.locate(key) else { return Ok(self) };
         self.assigned.claim(index, key).map_err(refuse)?;
         if let Some(path) = text.strip_prefix('@').map(Path::new) {
+            self.files.push((path.to_owned(), None));
             self.give(index, disk::read(path).and_then(|bytes| npy::decode(&bytes)).map_err(FileError::reading(path))?);
             return Ok(self);
         }
@@ -143,13 +150,11 @@ impl Inputs {
 
     /// What `key` names. One that names nothing is kept, for the tile to report with the other mistakes.
     fn locate(&mut self, key: &str) -> Option<FieldIndex> {
-        let of_row = key.rsplit_once('.').and_then(|(name, row)| Some((name, Some(row.parse().ok()?))));
-        let (name, row) = of_row.unwrap_or((key, None));
-        let position = self.instance.descriptor().field_position(name);
-        if position.is_none() {
+        let index = key::parse(self.instance.descriptor(), key);
+        if index.is_none() {
             self.unknown.push(key.escape_debug().to_string());
         }
-        Some((position?, row))
+        index
     }
 
     fn give(&mut self, (position, row): FieldIndex, array: Array) {

@@ -4,10 +4,13 @@
 //! as the vertex does, and its rows as `field.0`, `field.1` and so on.
 
 mod array;
+#[cfg(feature = "cli")]
+mod destination;
 mod disk;
 mod error;
 mod format;
 mod inputs;
+mod key;
 mod literal;
 mod metadata;
 mod npy;
@@ -16,6 +19,8 @@ mod outputs;
 mod python;
 mod safetensors;
 
+#[cfg(feature = "cli")]
+pub(crate) use destination::Destination;
 pub use error::{FileError, MAX_FILE_BYTES};
 pub use inputs::Inputs;
 pub use outputs::Outputs;

@@ -5,14 +5,22 @@ use std::io::{self, Cursor, Read};
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::{
-    array::{Array, NamedArray},
+    array::{Array, Kept, NamedArray},
     error::{MAX_FILE_BYTES, in_array, invalid, too_big},
     npy,
 };
 
+fn open(bytes: &[u8]) -> io::Result<ZipArchive<Cursor<&[u8]>>> {
+    ZipArchive::new(Cursor::new(bytes))
+        .map_err(|error| invalid(format!("it is not an .npz archive, or is truncated ({error})")))
+}
+
+fn key_of(member: &str) -> &str {
+    member.strip_suffix(".npy").unwrap_or(member)
+}
+
 pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes))
-        .map_err(|error| invalid(format!("it is not an .npz archive, or is truncated ({error})")))?;
+    let mut archive = open(bytes)?;
     if archive.has_duplicate_names() {
         return Err(invalid("it has two arrays of one name"));
     }
@@ -24,7 +32,7 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
     let member = |index| {
         let member = archive.by_index(index)?;
         let name = member.name()?;
-        let key = name.strip_suffix(".npy").unwrap_or(&name).to_owned();
+        let key = key_of(&name).to_owned();
         // One byte more than is declared reaches the checksum, and shows up a member that lies about its size.
         let size = member.size();
         unpacked.clear();
@@ -41,8 +49,18 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
     members.map(member).collect()
 }
 
-pub(super) fn encode(entries: &[NamedArray<'_>]) -> io::Result<Vec<u8>> {
+/// The arrays that are `kept` are copied as they are stored, compressed or not.
+pub(super) fn encode(entries: &[NamedArray<'_>], kept: Option<Kept<'_>>) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    if let Some(Kept { file, keeps }) = kept {
+        let mut old = open(file)?;
+        for index in 0..old.len() {
+            let member = old.by_index_raw(index)?;
+            if keeps(key_of(&member.name()?)) {
+                archive.raw_copy_file(member)?;
+            }
+        }
+    }
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     for NamedArray { key, shape, values } in entries {
         archive.start_file(format!("{key}.npy"), options)?;

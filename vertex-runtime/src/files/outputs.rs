@@ -2,10 +2,16 @@
 
 use std::{borrow::Cow, path::Path};
 
-use super::{array::NamedArray, disk, error::FileError, format::Format};
+use super::{
+    array::{Kept, NamedArray},
+    disk,
+    error::FileError,
+    format::Format,
+    key::{self, FieldIndex},
+};
 use crate::{
     binding::Launch,
-    descriptor::{FieldDescriptor, FieldRow, Form},
+    descriptor::{Descriptor, FieldDescriptor, FieldRow, Form},
     numbers::Values,
     tile::Tile,
 };
@@ -13,6 +19,7 @@ use crate::{
 /// A copy of every Output, InOut and `State` of a launch.
 #[derive(Clone, Debug)]
 pub struct Outputs {
+    descriptor: &'static Descriptor,
     fields: Vec<(&'static FieldDescriptor, Vec<Values>)>,
 }
 
@@ -26,7 +33,10 @@ impl Outputs {
         let fields = launch.instance().descriptor().fields.iter().enumerate();
         let read = |position| launch.extents(position).into_iter().map(|extent| tile.read_values(extent)).collect();
         let writable = fields.filter(|(_, field)| field.role.is_writable());
-        Self { fields: writable.map(|(position, field)| (field, read(position))).collect() }
+        Self {
+            descriptor: launch.instance().descriptor(),
+            fields: writable.map(|(position, field)| (field, read(position))).collect(),
+        }
     }
 
     /// Each field in order, with its one vector or with its rows.
@@ -35,17 +45,24 @@ impl Outputs {
     }
 
     /// Writes an .npz or a .safetensors file, whole or not at all, that [`Inputs`](super::Inputs) can read back.
+    ///
+    /// It replaces all that a file at `path` had. [`update`](Self::update) keeps the other arrays.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let path = path.as_ref();
-        let bytes = Format::of(path).and_then(|format| format.encode(&self.entries()));
+        let bytes = Format::of(path).and_then(|format| format.encode(&self.entries(), None));
         bytes.and_then(|bytes| disk::replace(path, &bytes)).map_err(FileError::writing(path))
     }
 
-    /// Refuses a name, or a missing folder, that [`write`](Self::write) would, so that a long run need not find out at its end.
-    #[cfg(feature = "cli")]
-    pub(crate) fn check_path(path: &Path) -> Result<(), FileError> {
-        let find_folder = |_| std::path::absolute(path)?.parent().map(std::fs::metadata).transpose();
-        Format::of(path).and_then(find_folder).map(drop).map_err(FileError::writing(path))
+    /// Like [`write`](Self::write), for a file that exists and whose other arrays must be kept, such as an input.
+    ///
+    /// Every array of a field that is written is replaced, in either spelling and with all its rows.
+    pub fn update(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let path = path.as_ref();
+        let is_written = |(position, _): FieldIndex| self.descriptor.fields[position].role.is_writable();
+        let keeps = |key: &str| !key::parse(self.descriptor, key).is_some_and(is_written);
+        let bytes = Format::of(path)
+            .and_then(|format| format.encode(&self.entries(), Some(Kept { file: &disk::read(path)?, keeps: &keeps })));
+        bytes.and_then(|bytes| disk::replace(path, &bytes)).map_err(FileError::writing(path))
     }
 
     fn entries(&self) -> Vec<NamedArray<'_>> {

@@ -5,7 +5,7 @@ use std::io;
 use safetensors::{Dtype as Label, SafeTensors, tensor::TensorView};
 
 use super::{
-    array::{Array, Dtype, NamedArray},
+    array::{Array, Dtype, Kept, NamedArray},
     error::{in_array, invalid},
 };
 use crate::numbers::{ElementType, QuarterFormat};
@@ -30,10 +30,13 @@ const LABELS: [(Label, Dtype); 16] = [
     (Label::BF16, Dtype::BF16),
 ];
 
+fn open(bytes: &[u8]) -> io::Result<SafeTensors<'_>> {
+    SafeTensors::deserialize(bytes)
+        .map_err(|error| invalid(format!("it is not a .safetensors file, or is truncated ({error})")))
+}
+
 pub(super) fn decode(bytes: &[u8]) -> io::Result<Vec<(String, Array)>> {
-    let file = SafeTensors::deserialize(bytes)
-        .map_err(|error| invalid(format!("it is not a .safetensors file, or is truncated ({error})")))?;
-    let mut tensors = file.tensors();
+    let mut tensors = open(bytes)?.tensors();
     tensors.sort_by(|a, b| a.0.cmp(&b.0));
     tensors.into_iter().map(|(key, view)| array_of(&view).map_err(in_array(&key)).map(|array| (key, array))).collect()
 }
@@ -48,11 +51,18 @@ fn array_of(view: &TensorView<'_>) -> io::Result<Array> {
     Array::from_bytes(dtype, view.shape().to_vec(), view.data().to_vec())
 }
 
-pub(super) fn encode(entries: &[NamedArray<'_>]) -> io::Result<Vec<u8>> {
+/// The arrays that are `kept` keep their dtypes and shapes, and the old file's `__metadata__` is kept with them.
+pub(super) fn encode(entries: &[NamedArray<'_>], kept: Option<Kept<'_>>) -> io::Result<Vec<u8>> {
     let views = entries.iter().map(|NamedArray { key, shape, values }| {
         let found = LABELS.iter().find(|(_, dtype)| *dtype == Dtype::Element(values.element()));
         let (label, _) = found.expect("every element type has a label");
-        TensorView::new(*label, shape.clone(), values.bytes()).map(|view| (key, view))
+        TensorView::new(*label, shape.clone(), values.bytes()).map(|view| (key.clone(), view))
     });
-    views.collect::<Result<Vec<_>, _>>().and_then(|views| safetensors::serialize(views, None)).map_err(invalid)
+    let mut views = views.collect::<Result<Vec<_>, _>>().map_err(invalid)?;
+    let mut notes = None;
+    if let Some(Kept { file, keeps }) = kept {
+        views.extend(open(file)?.tensors().into_iter().filter(|(key, _)| keeps(key)));
+        notes = SafeTensors::read_metadata(file).map_err(invalid)?.1.metadata().clone();
+    }
+    safetensors::serialize(views, notes).map_err(invalid)
 }
