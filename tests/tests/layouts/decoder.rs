@@ -33,10 +33,7 @@ pub enum Encoding {
 
 impl Dump {
     pub fn of(tile: &Tile) -> Self {
-        let memory = tile.target().memory();
-        let mut blank = Tile::new(tile.target());
-        let everything = blank.reserve_at::<u8>(memory.start, memory.len()).unwrap();
-        Self { base: memory.start, bytes: tile.read(everything) }
+        Self { base: tile.target().memory().start, bytes: tile.dump() }
     }
 
     fn u16(&self, address: u32) -> u32 {

@@ -26,8 +26,11 @@ impl Mirror {
     }
 }
 
-fn mirror() -> MirrorBinding<vertex_runtime::memory::Extent> {
-    Mirror::binding().x([1_u32, 2]).unused([[0_u32]])
+/// A complete typed binding. Its type has no name that a function could return.
+macro_rules! mirror {
+    () => {
+        Mirror::binding().x([1_u32, 2]).unused([[0_u32]])
+    };
 }
 
 /// Checks that every use of `buffer` and of its slices is refused, with `cause` in the message.
@@ -38,7 +41,7 @@ fn refused_everywhere(tile: &mut Tile, buffer: Buffer<u32>, cause: &str) {
         for outcome in [written, tile.free(buffer), tile.check(buffer), tile.try_read(buffer).map(drop)] {
             assert!(outcome.unwrap_err().to_string().contains(cause));
         }
-        for (binding, field) in [(mirror().x(buffer), "x"), (mirror().unused([buffer]), "unused.0")] {
+        for (binding, field) in [(mirror!().x(buffer), "x"), (mirror!().unused([buffer]), "unused.0")] {
             let mistakes = tile.bind(binding).unwrap_err().mistakes;
             assert_eq!((mistakes.len(), mistakes[0].kind), (1, MistakeKind::Buffer));
             assert!(mistakes[0].field.as_deref() == Some(field) && mistakes[0].given.contains(cause));
@@ -76,7 +79,7 @@ fn a_freed_buffer_is_refused_when_its_address_has_a_new_owner() -> Result<(), Er
 fn unbinding_ends_the_launchs_own_buffers_and_not_those_it_was_given() -> Result<(), Error> {
     let mut tile = Tile::default();
     let given = tile.place(&[1_u32, 2])?;
-    let launch = tile.bind(mirror().x(given))?;
+    let launch = tile.bind(mirror!().x(given))?;
     let (x, y, row, state) = (launch.x, launch.y, launch.unused[0], launch.as_ref().state());
     tile.unbind(launch);
     tile.place_at(y.address(), &[3_u32, 4])?;
@@ -89,7 +92,7 @@ fn unbinding_ends_the_launchs_own_buffers_and_not_those_it_was_given() -> Result
 #[test]
 fn only_a_whole_buffer_of_the_users_can_be_freed() -> Result<(), Error> {
     let mut tile = Tile::default();
-    let (buffer, launch) = (tile.place(&[1_u32, 2])?, tile.bind(mirror())?);
+    let (buffer, launch) = (tile.place(&[1_u32, 2])?, tile.bind(mirror!())?);
     for part in [0..1, 1..2, 0..0] {
         assert!(matches!(tile.free(buffer.slice(part)), Err(MemoryError::Partial { .. })));
     }
@@ -109,7 +112,7 @@ fn a_launch_never_touches_the_new_owner_of_a_freed_buffer() -> Result<(), Error>
     for mode in [Mode::Checked, Mode::Fast] {
         let mut tile = Tile::default().with(mode);
         let (shared, unrelated) = (tile.place(&[0_u32; 2])?, tile.place(&[0_u32])?);
-        let (reader, writer) = (tile.bind(mirror().x(shared))?, tile.bind(mirror().y(shared))?);
+        let (reader, writer) = (tile.bind(mirror!().x(shared))?, tile.bind(mirror!().y(shared))?);
         tile.run(&writer)?;
         tile.free(unrelated)?;
         tile.run(&writer)?;
@@ -131,14 +134,14 @@ fn a_launch_never_touches_the_new_owner_of_a_freed_buffer() -> Result<(), Error>
 #[test]
 fn a_launch_faults_without_the_launch_that_owned_its_edge_and_on_another_tile() -> Result<(), Error> {
     let mut tile = Tile::default();
-    let first = tile.bind(mirror())?;
-    let second = tile.bind(mirror().x(first.y))?;
+    let first = tile.bind(mirror!())?;
+    let second = tile.bind(mirror!().x(first.y))?;
     tile.run(&first)?;
     tile.run(&second)?;
     let finding = only(Kind::OutOfBounds, Tile::default().run(&first).unwrap_err().findings);
     assert!(finding.message.contains("another tile"), "{finding}");
     tile.unbind(first);
-    let third = tile.bind(mirror())?;
+    let third = tile.bind(mirror!())?;
     tile.run(&third)?;
     only(Kind::UnwrittenRead, tile.run(&second).unwrap_err().findings);
     Ok(())

@@ -1,4 +1,4 @@
-//! The tile itself.
+//! The tile: its settings, its buffers, and the binding and running of launches.
 
 use std::ops::Range;
 
@@ -245,6 +245,15 @@ impl Tile {
     #[track_caller]
     pub fn read_values(&self, extent: Extent) -> Values {
         Values::from_bytes(extent.element(), self.bytes(extent).to_vec())
+    }
+
+    /// A copy of all of the tile's memory from its first address, whoever owns it, as a debugger would show it.
+    ///
+    /// It is the way to see what no buffer covers, such as a table of rows.
+    pub fn dump(&self) -> Vec<u8> {
+        let mut bytes = self.memory.bytes(0..self.memory.len()).to_vec();
+        bytes.resize(self.target().tile_bytes(), 0);
+        bytes
     }
 
     /// Whether every byte of `buffer` has been written. A launch in fast mode counts as writing all that it could.
