@@ -139,6 +139,7 @@ fn headers_that_numpy_loads_but_does_not_write() {
         "{'descr': '=f4', 'fortran_order': (False), 'shape': (0x2, +1, (1))}",
         "{'descr': 'float32', # (a comment) [1]\n 'fortran_order': True,\n\t'shape': (2 ,)}",
         "{'descr': ('f', ()), 'fortran_order': False, 'shape': (9,), 'shape': (2,)}",
+        "{'descr': ('<f4', 1), 'fortran_order': False, 'shape': (2, ), }",
         &padded,
     ];
     for header in headers {

@@ -101,7 +101,9 @@ fn sizes(tuple: &PyValue) -> Option<Vec<usize>> {
 
 /// The type that `descr` names, and whether it is big-endian.
 fn dtype_of(descr: &PyValue) -> io::Result<(Dtype, bool)> {
-    let is_single = |shape: &PyValue| sizes(shape).is_some_and(|sizes| sizes.iter().all(|&size| size == 1));
+    let is_single = |shape: &PyValue| {
+        *shape == PyValue::Int(1) || sizes(shape).is_some_and(|sizes| sizes.iter().all(|&size| size == 1))
+    };
     let code = match descr {
         PyValue::Str(code) => code,
         // A type may come with a shape of its own, which changes nothing if it has one element.
