@@ -43,7 +43,7 @@ fn refused_everywhere(tile: &mut Tile, buffer: Buffer<u32>, cause: &str) {
         }
         for (binding, field) in [(mirror!().x(buffer), "x"), (mirror!().unused([buffer]), "unused.0")] {
             let mistakes = tile.bind(binding).unwrap_err().mistakes;
-            assert_eq!((mistakes.len(), mistakes[0].kind), (1, MistakeKind::Buffer));
+            assert_eq!((mistakes.len(), mistakes[0].kind), (1, MistakeKind::Handle));
             assert!(mistakes[0].field.as_deref() == Some(field) && mistakes[0].given.contains(cause));
         }
         let panic = catch_unwind(AssertUnwindSafe(|| tile.read(buffer))).unwrap_err();

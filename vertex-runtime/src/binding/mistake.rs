@@ -34,7 +34,7 @@ pub enum MistakeKind {
     /// The data does not fit the tile.
     Memory,
     /// A buffer is another tile's, or has been freed.
-    Buffer,
+    Handle,
 }
 
 /// One thing that is wrong with a binding.

@@ -25,7 +25,7 @@ pub(super) fn given_buffers(
             let name = FieldRow(field, row);
             if let Err(error) = ledger.get(extent.allocation, extent.address()) {
                 let given = format!("a buffer at {:#x} that {}", extent.address(), cause(&error));
-                mistakes.push(Mistake::new(MistakeKind::Buffer, name, given, "a live buffer of this tile"));
+                mistakes.push(Mistake::new(MistakeKind::Handle, name, given, "a live buffer of this tile"));
                 is_dead = true;
             } else {
                 mistakes.extend(check_piece(name, &extent.addresses(), target));
