@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Attribute, Expr, ExprLit, Ident, Lit, PathSegment, Type, ext::IdentExt};
 
-/// `num_partials` as `numPartials`. Capitals that the user wrote stay, since Poplar has fields such as `A` and `scaleB`.
+/// `num_partials` as `numPartials`. Written capitals stay, since Poplar has fields such as `A` and `scaleB`.
 pub fn camel_case(ident: &Ident) -> String {
     let name = ident.unraw().to_string();
     let (written, converted) = (name.replace('_', ""), name.to_lower_camel_case());

@@ -16,7 +16,7 @@ pub struct Registration(pub &'static Instance);
 
 inventory::collect!(Registration);
 
-/// The linker drops a crate that nothing names, and its vertices with it, so any name that is missing may be one of them.
+/// The linker drops a crate that nothing names, and its vertices with it, so a missing name may be one of those.
 const UNLINKED: &str = "if it is in another crate, that is only linked if it is named: add `use my_codelets as _;`";
 
 /// A name that does not pick out one instantiation.

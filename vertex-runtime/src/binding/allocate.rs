@@ -148,7 +148,8 @@ impl Needs<'_> {
         } else {
             let interleaved = self.target.interleaved().len();
             format!(
-                "room with the declared alignments and constraints: {free} bytes are free, and the interleaved region has {interleaved} in all"
+                "room with the declared alignments and constraints: {free} bytes are free, and the interleaved region \
+                 has {interleaved} in all"
             )
         };
         let mistake = Mistake::of_vertex(MistakeKind::Memory, format!("{bytes} bytes in all{of_largest}"), needed);

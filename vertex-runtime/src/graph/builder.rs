@@ -120,21 +120,21 @@ impl Graph {
         }
     }
 
-    /// The longest stretches of `tensor`, in row-major order, that are each on one tile or on none.
+    /// The longest ranges of `tensor`, in row-major order, that are each on one tile or on none.
     ///
     /// It is empty for a tensor that this graph cannot use.
     pub fn mapping<T: Element>(&self, tensor: &Tensor<T>) -> Vec<(Range<usize>, Option<usize>)> {
-        let mut stretches: Vec<(Range<usize>, Option<usize>)> = Vec::new();
+        let mut ranges: Vec<(Range<usize>, Option<usize>)> = Vec::new();
         for Interval { variable, start, end } in tensor.0.intervals(self.id).unwrap_or_default() {
             self.variables[variable as usize].mapping.visit(start..end, |elements, tile| {
-                let (done, tile) = (stretches.last().map_or(0, |last| last.0.end), tile.map(|tile| tile as usize));
-                match stretches.last_mut() {
+                let (done, tile) = (ranges.last().map_or(0, |last| last.0.end), tile.map(|tile| tile as usize));
+                match ranges.last_mut() {
                     Some(last) if last.1 == tile => last.0.end += elements.len(),
-                    _ => stretches.push((done..done + elements.len(), tile)),
+                    _ => ranges.push((done..done + elements.len(), tile)),
                 }
             });
         }
-        stretches
+        ranges
     }
 
     /// Adds an empty compute set. The name is for messages and profiles.

@@ -53,7 +53,7 @@ impl Tile {
         }
     }
 
-    /// This tile with other [`Settings`], or with another [`Mode`](super::Mode) and the rest of its settings as they are.
+    /// This tile with other [`Settings`], or with another [`Mode`](super::Mode) and its other settings kept.
     #[must_use]
     pub fn with(mut self, change: impl Configure) -> Self {
         self.configure(change);
@@ -258,7 +258,8 @@ impl Tile {
 
     /// Whether every byte of `buffer` has been written. A launch in fast mode counts as writing all that it could.
     ///
-    /// It is false for a buffer that this tile refuses, whatever is now at its addresses. [`check`](Self::check) says why.
+    /// It is false for a buffer that this tile refuses, whatever is now at its addresses.
+    /// [`check`](Self::check) says why.
     pub fn is_written(&self, buffer: impl Into<Extent>) -> bool {
         self.offsets(buffer.into()).is_ok_and(|offsets| self.memory.written().contains_all(offsets))
     }

@@ -77,7 +77,7 @@ impl From<Mode> for Settings {
     }
 }
 
-/// What [`Tile::with`](super::Tile::with) takes: whole [`Settings`], or a [`Mode`], which leaves the others as they are.
+/// What [`Tile::with`](super::Tile::with) takes: whole [`Settings`], or a [`Mode`], which keeps the others.
 pub trait Configure {
     /// Changes the part of `settings` that this stands for.
     fn apply_to(self, settings: &mut Settings);
