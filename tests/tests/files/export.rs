@@ -99,6 +99,16 @@ idle! {
     struct ShiftOfAnotherKind { by: u8 }
 }
 
+#[vertex]
+struct MayFail {}
+
+#[vertex]
+impl MayFail {
+    fn compute(&self, worker: usize) -> bool {
+        worker < WORKERS
+    }
+}
+
 fn cpp(names: &[&str], target: Target) -> Result<String, ExportError> {
     export::cpp(&names.iter().map(|name| registry::find(name).unwrap()).collect::<Vec<_>>(), target)
 }
@@ -131,6 +141,18 @@ fn every_form_as_cpp() {
 #[test]
 fn every_form_as_assembly() {
     insta::assert_snapshot!(asm("Everything<half,MulAdd,4>", Target::Ipu1).unwrap());
+}
+
+#[test]
+fn compute_is_declared_as_the_body_is() {
+    for (name, declaration) in [
+        ("OnlyMk1", "\n\n  void compute();"),
+        ("MayFail", "\n\n  bool compute(unsigned workerId);"),
+        ("Everything<half,Add,4>", "__attribute__((target(\"supervisor\")))\n#endif\n  void compute();"),
+    ] {
+        let text = cpp(&[name], Target::Ipu1).unwrap();
+        assert!(text.contains(declaration), "{text}");
+    }
 }
 
 #[test]

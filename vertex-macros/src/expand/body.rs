@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{
-    Expr, Ident, ImplItem, ItemFn, ItemImpl, PathArguments, Signature, Stmt, Type, parse_quote,
+    Expr, Ident, ImplItem, ItemFn, ItemImpl, PathArguments, ReturnType, Signature, Stmt, Type, parse_quote,
     visit_mut::{self, VisitMut},
 };
 
@@ -13,7 +13,7 @@ use crate::{
     check,
     errors::Errors,
     rewrite::{self, add_mode_parameter, lower_generics, mode_ident},
-    spelling::{bare, conditions},
+    spelling::{bare, conditions, last_segment},
 };
 
 pub fn function(mut item: ItemFn, runtime: &Runtime) -> TokenStream {
@@ -88,11 +88,13 @@ fn entry(
         }
         None => (quote!(Vertex), location(block.impl_token.span, runtime), poison.unwrap_or_default()),
     };
+    let returns_bool = compute.is_some_and(|(signature, _)| returns_bool(signature));
     quote! {
         #[automatically_derived]
         impl #impl_generics #runtime::Body for #ty #where_clause {
             const KIND: #runtime::VertexKind = #runtime::VertexKind::#kind;
             const COMPUTE: #runtime::Location = #location;
+            const RETURNS_BOOL: ::core::primitive::bool = #returns_bool;
 
             #[inline(always)]
             fn run<#mode: #runtime::Execution>(__frame: #runtime::Frame<#mode>) -> ::core::primitive::u8 {
@@ -100,6 +102,10 @@ fn entry(
             }
         }
     }
+}
+
+fn returns_bool(signature: &Signature) -> bool {
+    matches!(&signature.output, ReturnType::Type(_, ty) if last_segment(ty).is_some_and(|last| last.ident == "bool"))
 }
 
 /// Points `Self::CONSTANT` at the `impl` to which the constants have moved.

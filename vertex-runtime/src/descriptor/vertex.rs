@@ -112,9 +112,10 @@ impl Descriptor {
         if arguments.is_empty() { self.family.to_owned() } else { format!("{}<{}>", self.family, arguments.join(",")) }
     }
 
-    /// The symbol that an assembly codelet must define. A minus sign becomes `n`.
+    /// The symbol that an assembly codelet must define. An underscore becomes three, and a minus sign `n`.
     pub fn symbol(&self) -> String {
-        let mangled = self.name().replace('<', "___").replace([':', ',', ' '], "_").replace('>', "").replace('-', "n");
+        let mangled =
+            self.name().replace(['_', '<'], "___").replace([':', ',', ' '], "_").replace('>', "").replace('-', "n");
         format!("__runCodelet_{mangled}")
     }
 

@@ -114,10 +114,17 @@ fn class(instance: &Instance, target: Target) -> String {
     if descriptor.assembly {
         text += "\n#ifdef __IPU__\n  static const bool isExternalCodelet = true;\n#endif\n";
     }
-    text + &format!(
-        "\n  void compute({});\n}};\n",
-        if kind == VertexKind::MultiVertex { "unsigned workerId" } else { "" }
-    )
+    text + "\n" + &compute(instance) + "};\n"
+}
+
+/// The declaration of `compute`. Without its attribute, a supervisor's would be compiled with a worker's instructions.
+fn compute(instance: &Instance) -> String {
+    let (attribute, parameter) = match instance.kind() {
+        VertexKind::Vertex => ("", ""),
+        VertexKind::MultiVertex => ("", "unsigned workerId"),
+        VertexKind::SupervisorVertex => ("#ifdef __IPU__\n  __attribute__((target(\"supervisor\")))\n#endif\n", ""),
+    };
+    format!("{attribute}  {} compute({parameter});\n", if instance.returns_bool() { "bool" } else { "void" })
 }
 
 fn constraints(descriptor: &Descriptor) -> String {

@@ -30,6 +30,7 @@ pub trait Declared {
 pub trait Body: Declared {
     const KIND: VertexKind;
     const COMPUTE: Location;
+    const RETURNS_BOOL: bool;
 
     /// Gives the set of workers that returned false.
     fn run<M: Execution>(frame: Frame<M>) -> u8;

@@ -63,6 +63,7 @@ pub struct Instance {
     descriptor: &'static Descriptor,
     kind: VertexKind,
     compute: Location,
+    returns_bool: bool,
     copies: [[Entry; 2]; 3],
 }
 
@@ -74,7 +75,7 @@ impl Instance {
             [V::fast::<Avx2Isa>, V::checked::<Avx2Isa, false>],
             [V::fast::<Avx512Isa>, V::checked::<Avx512Isa, false>],
         ];
-        Self { descriptor: V::DESCRIPTOR, kind: V::KIND, compute: V::COMPUTE, copies }
+        Self { descriptor: V::DESCRIPTOR, kind: V::KIND, compute: V::COMPUTE, returns_bool: V::RETURNS_BOOL, copies }
     }
 
     /// What its declaration says.
@@ -90,6 +91,11 @@ impl Instance {
     /// Who runs `compute`.
     pub fn kind(&self) -> VertexKind {
         self.kind
+    }
+
+    /// Whether `compute` returns a `bool` for success, and not nothing.
+    pub fn returns_bool(&self) -> bool {
+        self.returns_bool
     }
 
     pub(crate) fn compute_location(&self) -> Location {
