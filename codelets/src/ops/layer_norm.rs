@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use vertex_runtime::{
-    graph::{Graph, Program, Tensor},
+    graph::{Graph, MIN_BYTES_PER_TILE, Program, Tensor, split_evenly},
     prelude::*,
     vertex::Instantiated,
 };
 
 use super::{
     ShapeError,
-    plan::{GRAIN, chunks, settle},
+    plan::{GRAIN, settle},
     shape::{require, shaped},
 };
 use crate::layer_norm::{AddLayerNormMoments, LayerNormApply, LayerNormMomentsSupervisor, SCRATCH};
@@ -120,11 +120,14 @@ impl<'a> Plan<'a> {
         shaped("scale", scale, &[width])?;
         shaped("bias", bias, &[width])?;
 
-        let splits = (1..=tiles / rows.max(1)).filter(|&parts| width.is_multiple_of(GRAIN * parts));
+        let min_elements = MIN_BYTES_PER_TILE / size_of::<Half>();
+        let most_parts = (tiles / rows.max(1)).min(width / min_elements);
+        let splits = (1..=most_parts).filter(|&parts| width.is_multiple_of(GRAIN * parts));
         let parts = splits.min_by_key(|&parts| PART_COST * parts + width / parts).unwrap_or(1);
-        let blocks = chunks(rows, rows.div_ceil(tiles / parts).max(1)).flat_map(|(band, rows)| {
+        let bands = split_evenly(rows, 1, min_elements.div_ceil(width), tiles / parts);
+        let blocks = bands.enumerate().flat_map(|(band, rows)| {
             let block = move |(part, columns)| Block { tile: band * parts + part, rows: rows.clone(), part, columns };
-            chunks(width, width / parts).map(block)
+            split_evenly(width, GRAIN, GRAIN, parts).enumerate().map(block)
         });
         Ok(Self {
             blocks: blocks.collect(),

@@ -3,25 +3,27 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use vertex_runtime::{
-    graph::{Graph, Tensor},
+    graph::{Graph, MIN_BYTES_PER_TILE, Tensor, split_evenly},
     prelude::*,
 };
 
 /// Items in which work is divided. So many of any reference vertex's are a multiple of its edges' alignment.
 pub(super) const GRAIN: usize = 4;
-/// Items below which a tile's work is outweighed by starting it.
-const LEAST: usize = GRAIN * WORKERS;
 
-/// Consecutive ranges of `each` items that cover `len`, with their numbers.
-pub(super) fn chunks(len: usize, each: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
-    (0..len).step_by(each).map(move |start| start..len.min(start + each)).enumerate()
-}
-
-/// An even division among the tiles of `len` items, of `bytes` each.
-pub(super) fn spread(graph: &Graph, len: usize, bytes: usize) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
-    // A quarter of a tile leaves room for copies and tables.
-    let least = if LEAST * bytes <= graph.target().tile_bytes() / 4 { LEAST } else { GRAIN };
-    chunks(len, len.div_ceil(graph.target().tiles()).max(least).next_multiple_of(GRAIN))
+/// An even division among the tiles of `len` items, each of which takes `bytes` on its tile.
+///
+/// An item has `narrowest` bytes in the tensor where it is smallest. As far as memory allows, each tile gets Poplar's
+/// minimum of that tensor, and a grain for each worker.
+pub(super) fn spread(
+    graph: &Graph,
+    len: usize,
+    bytes: usize,
+    narrowest: usize,
+) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
+    let wanted = MIN_BYTES_PER_TILE.div_ceil(narrowest).max(GRAIN * WORKERS);
+    // A share can be nearly twice the minimum, and a quarter of a tile leaves room for copies and tables.
+    let affordable = graph.target().tile_bytes() / 8 / bytes.max(1) / GRAIN * GRAIN;
+    split_evenly(len, GRAIN, wanted.min(affordable), graph.target().tiles()).enumerate()
 }
 
 /// The items of `tensor`, of `width` elements each, by the tile that has them, to the nearest grain.
@@ -31,14 +33,14 @@ pub(super) fn follow<T: Element>(
     tensor: &Tensor<T>,
     width: usize,
 ) -> BTreeMap<usize, Vec<Range<usize>>> {
-    let (len, mut done) = (tensor.len() / width, 0);
+    let (len, bytes, mut done) = (tensor.len() / width, width * size_of::<T>(), 0);
     let mapped = graph.mapping(tensor).into_iter().map(|(elements, tile)| {
         let end = elements.end.div_ceil(width).next_multiple_of(GRAIN).min(len);
         Some((tile?, std::mem::replace(&mut done, end)..end))
     });
     let parts = mapped.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty());
     let mut by_tile = BTreeMap::<_, Vec<_>>::new();
-    for (tile, items) in parts.unwrap_or_else(|| spread(graph, len, width * size_of::<T>()).collect()) {
+    for (tile, items) in parts.unwrap_or_else(|| spread(graph, len, bytes, bytes).collect()) {
         if !items.is_empty() {
             by_tile.entry(tile).or_default().push(items);
         }

@@ -27,7 +27,8 @@ where
     let (depth, shape) = (partials.shape()[0], &partials.shape()[1..]);
     let (output, set) = (graph.variable::<Out>("reduce_add/output", shape), graph.compute_set("reduce_add"));
     let (rows, sums) = (partials.reshape([depth, output.len()]), output.flatten());
-    for (tile, columns) in spread(graph, output.len(), depth * size_of::<Partial>()) {
+    let column_bytes = depth * size_of::<Partial>();
+    for (tile, columns) in spread(graph, output.len(), column_bytes, size_of::<Out>().min(size_of::<Partial>())) {
         let vertex = ReduceAdd::<Out, Partial, false>::binding()
             .num_partials(depth)
             .num_elems(columns.len())

@@ -6,6 +6,7 @@ mod edges;
 mod estimates;
 mod fixtures;
 mod flat_model;
+mod mapping;
 mod operations;
 mod profile;
 mod programs;

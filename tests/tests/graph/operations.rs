@@ -28,7 +28,8 @@ const VECTORS: [(usize, bool); 4] = [(0, false), (1, false), (1001, false), (201
 
 #[test]
 fn layer_norm_matches_f64_whether_or_not_rows_are_split() {
-    for (rows, width, tiles) in [(0, 8, 0), (1, 4, 1), (3, 1152, 27), (2, 4 * 101, 2), (1500, 8, 750)] {
+    for (rows, width, tiles) in [(0, 8, 0), (1, 4, 1), (3, 1152, 27), (2, 4 * 101, 2), (1500, 8, 167), (1500, 64, 750)]
+    {
         for adds in [false, true] {
             let (mut graph, mut steps) = (Graph::default(), Vec::new());
             let [input, right] = ["input", "right"].map(|name| graph.variable::<Half>(name, [rows, width]));

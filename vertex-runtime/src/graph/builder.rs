@@ -10,6 +10,7 @@ use super::{
     AnyTensor, CompileError, Engine, Options, ProblemKind, Program, Tensor, compile,
     interval::Interval,
     problem::{Problems, Subject},
+    split::{MIN_BYTES_PER_TILE, split_evenly},
     variable::{Mapping, Variable},
     vertices::VertexSet,
     view::len_of,
@@ -106,7 +107,8 @@ impl Graph {
 
     /// Spreads `tensor` evenly over the tiles, in order from tile 0, in multiples of `grain` elements.
     ///
-    /// The multiples are rounded up to whole 32-bit words.
+    /// The multiples are rounded up to whole 32-bit words. A tile may get as little as one of them, which
+    /// [`map_tensor_linearly`](Self::map_tensor_linearly) avoids.
     #[track_caller]
     pub fn map_linearly<T: Element>(&mut self, tensor: &Tensor<T>, grain: usize) {
         let (flat, len) = (tensor.flatten(), tensor.len());
@@ -117,6 +119,21 @@ impl Graph {
         }
         for (tile, start) in (0..len.max(1)).step_by(each).enumerate() {
             self.map(&flat.slice(start..len.min(start + each)), tile);
+        }
+    }
+
+    /// Spreads `tensor` as Poplar's `mapTensorLinearly` does: in order from tile 0, in multiples of 64 bits, and over
+    /// only as many tiles as can each have [`MIN_BYTES_PER_TILE`].
+    #[track_caller]
+    pub fn map_tensor_linearly<T: Element>(&mut self, tensor: &Tensor<T>) {
+        let [grain, min_len] = [size_of::<u64>(), MIN_BYTES_PER_TILE].map(|bytes| bytes / size_of::<T>());
+        let flat = tensor.flatten();
+        if tensor.is_empty() {
+            // There is nothing to place, but a view with a flaw must still be reported.
+            self.map(&flat, 0);
+        }
+        for (tile, elements) in split_evenly(tensor.len(), grain, min_len, self.target.tiles()).enumerate() {
+            self.map(&flat.slice(elements), tile);
         }
     }
 

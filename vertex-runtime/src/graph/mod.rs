@@ -11,6 +11,7 @@ mod problem;
 mod program;
 mod record;
 mod run;
+mod split;
 mod tensor;
 mod unusable;
 mod variable;
@@ -24,5 +25,6 @@ pub use record::{
     CopyReason, EdgeCopies, Record, Step, StepKind, TileLoad, TileMemory, Traffic, VariableGroup, VariableMemory,
 };
 pub use run::{Engine, Options, Progress, RunError};
+pub use split::{MIN_BYTES_PER_TILE, split_evenly};
 pub use tensor::Tensor;
 pub use view::AnyTensor;
