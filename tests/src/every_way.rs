@@ -18,7 +18,7 @@ pub fn rows_every_way<T: Element>(binding: &Binding, field: &str) -> Vec<Vec<T>>
     let position = binding.instance().descriptor().field_position(field).expect("the vertex has the field");
     let mut first: Option<Vec<Values>> = None;
     for settings in all_settings() {
-        let mut tile = Tile::new(Target::Ipu21).with(settings);
+        let mut tile = Tile::default().with(settings);
         let launch = tile.bind(binding.clone()).unwrap();
         tile.run(&launch).unwrap();
         let rows: Vec<_> = launch.extents(position).into_iter().map(|row| tile.read_values(row)).collect();

@@ -13,7 +13,7 @@ fn library() -> impl Iterator<Item = &'static Instance> {
 
 /// Bytes read and written by one launch, if it touches each of its edges once.
 fn bytes_moved(binding: &Binding) -> usize {
-    let launch = Tile::new(Target::Ipu21).bind(binding.clone()).expect("the benchmark's input is valid");
+    let launch = Tile::default().bind(binding.clone()).expect("the benchmark's input is valid");
     let fields = binding.instance().descriptor().fields.iter().enumerate();
     let of_field = |position| launch.extents(position).iter().map(|extent| extent.addresses().len()).sum::<usize>();
     fields.map(|(position, field)| of_field(position) * if field.role == Role::InOut { 2 } else { 1 }).sum()

@@ -33,7 +33,7 @@ impl Suite {
     }
 
     pub fn time_launch(&mut self, group: &str, name: &str, binding: &Binding, settings: impl Into<Settings>) {
-        let mut tile = Tile::new(Target::Ipu21).with(settings.into());
+        let mut tile = Tile::default().with(settings.into());
         let launch = tile.bind(binding.clone()).expect("the benchmark's input is valid");
         self.time(group, name, || tile.run(&launch).expect("the benchmark's vertex is correct").cycles);
     }

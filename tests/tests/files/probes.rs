@@ -107,7 +107,7 @@ impl Probe {
     }
 
     pub fn outputs(self) -> Result<Outputs, Box<dyn Error>> {
-        let mut tile = Tile::new(Target::Ipu21);
+        let mut tile = Tile::default();
         let launch = tile.bind(self.inputs?.binding(self.precision))?;
         Ok(Outputs::of(&tile, &launch))
     }

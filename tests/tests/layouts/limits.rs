@@ -77,11 +77,9 @@ fn the_end_of_an_ipu1_tile_is_out_of_a_scaled_pointers_reach() -> Result<(), Err
 }
 
 #[test]
-fn only_ipu21_has_quarter() {
-    assert_eq!(refusal(Target::Ipu21, "InQuarters", Unwritten(1)), None);
-    for target in [Target::Ipu1, Target::Ipu2] {
-        let text = format!("`x`: given target {target}; needs a target with quarter: ipu21");
-        assert_eq!(refusal(target, "InQuarters", Unwritten(1)), Some((MistakeKind::Target, text)));
+fn every_target_has_quarter() {
+    for target in Target::ALL {
+        assert_eq!(refusal(target, "InQuarters", Unwritten(1)), None);
     }
 }
 

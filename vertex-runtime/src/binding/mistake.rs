@@ -25,7 +25,7 @@ pub enum MistakeKind {
     Range,
     /// A length or an address is beyond what the layout can encode.
     Limit,
-    /// The target does not have the layout or the element type.
+    /// The target does not have the layout.
     Target,
     /// An address is not aligned as declared, or not in interleaved memory.
     Alignment,

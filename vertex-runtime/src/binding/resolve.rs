@@ -102,16 +102,9 @@ fn unknown_field(descriptor: &Descriptor, name: &str) -> Mistake {
 
 /// Why `target` cannot have the field at all.
 pub(crate) fn unavailable(field: &FieldDescriptor, target: Target) -> Option<Mistake> {
-    let needed = match field.layouts(target) {
-        Err(layout) => {
-            let targets = Target::ALL.into_iter().filter(|&other| layout.on(other, 1).is_some()).map(Target::name);
-            format!("a target with {layout}: {}", targets.collect::<Vec<_>>().join(" or "))
-        }
-        Ok(_) if field.element == ElementType::Quarter && target != Target::Ipu21 => {
-            "a target with quarter: ipu21".into()
-        }
-        Ok(_) => return None,
-    };
+    let layout = field.layouts(target).err()?;
+    let targets = Target::ALL.into_iter().filter(|&other| layout.on(other, 1).is_some()).map(Target::name);
+    let needed = format!("a target with {layout}: {}", targets.collect::<Vec<_>>().join(" or "));
     Some(Mistake::new(Kind::Target, field.name, format!("target {target}"), needed))
 }
 

@@ -55,8 +55,7 @@ impl Sweep {
     pub fn run_instance(&self, instance: &'static Instance) -> Result<Summary, SweepError> {
         let has_it =
             |&target: &Target| instance.descriptor().fields.iter().all(|field| unavailable(field, target).is_none());
-        let target =
-            self.target.or([Target::Ipu2, Target::Ipu21, Target::Ipu1].into_iter().find(has_it)).unwrap_or_default();
+        let target = self.target.or([Target::Ipu2, Target::Ipu1].into_iter().find(has_it)).unwrap_or_default();
         let search = Search { instance, target, generate: Recipe::of(instance) };
         let mut summary = Summary { instances: 1, cases: self.cases, warnings: Vec::new() };
         for seed in (0..self.cases as u64).map(|case| self.seed.wrapping_add(case)) {
