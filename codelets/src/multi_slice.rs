@@ -1,9 +1,23 @@
 //! Gathers slices of a tensor by index.
 
+use std::ops::Range;
+
 use vertex_runtime::{prelude::*, sweep::Case};
 
 /// Copies slice `offsets[n] - baseOffset` of `baseT` to slice `n` of `subT`, for each offset that this tile has.
-#[vertex(name = "popops::MultiSlice", instances([f32, Half, i32, u8]), assembly, generate = generate)]
+///
+/// The caller divides the work. With elements narrower than a word, it must give each worker whole words of `subT`.
+#[vertex(
+    name = "popops::MultiSlice",
+    instances([f32, Half, i32, u8]),
+    requires(
+        split_single_region || max_elements_per_worker >= offsets.len().div_ceil(WORKERS),
+        !split_single_region || max_elements_per_worker >= region_size.div_ceil(WORKERS),
+        !split_single_region || offsets.len() == 1
+    ),
+    assembly,
+    generate = generate
+)]
 pub struct MultiSlice<T: Element> {
     /// Which slices to take, as positions in the whole tensor.
     offsets: Input<[u32]>,
@@ -20,39 +34,59 @@ pub struct MultiSlice<T: Element> {
     /// The elements in one slice.
     #[state(stored = u16)]
     region_size: usize,
-    /// A hint for the assembly, with no effect on the result.
+    /// A promise that `offsets` never decrease. The launch fails if they do.
     indices_are_sorted: bool,
-    /// A hint for the assembly, with no effect on the result.
+    /// Whether the workers divide the elements of a single slice among them, and not the offsets.
     split_single_region: bool,
-    /// A hint for the assembly, with no effect on the result.
+    /// How many offsets each worker takes, or how many elements if `splitSingleRegion` is set.
     max_elements_per_worker: usize,
 }
 
 #[vertex]
 impl<T: Element> MultiSlice<T> {
     fn compute(&self, worker: usize) {
-        // Sharing out elements, and not slices, keeps each word to one worker whatever the size of a slice.
-        let (size, mine) = (self.region_size, share(self.offsets.len() * self.region_size, worker));
-        if mine.is_empty() {
-            return;
-        }
-        for slice in mine.start / size..mine.end.div_ceil(size) {
-            let position = self.offsets[slice].wrapping_sub(self.base_offset) as usize;
+        let (count, size) = (self.offsets.len(), self.region_size);
+        let (slices, elements) = if self.split_single_region {
+            (0..count, self.part(size, worker))
+        } else {
+            (self.part(count, worker), 0..size)
+        };
+        for slice in slices {
+            let offset = self.offsets[slice];
+            if self.indices_are_sorted && slice > 0 {
+                assert!(
+                    self.offsets[slice - 1] <= offset,
+                    "`indicesAreSorted` is set, but `offsets[{slice}]` decreases"
+                );
+            }
+            let position = offset.wrapping_sub(self.base_offset) as usize;
             if position < self.num_base_elements {
                 let (from, to) = (self.base_t.skip(position * size), self.sub_t.skip(slice * size));
-                lanes(mine.start.saturating_sub(slice * size)..size.min(mine.end - slice * size))
-                    .each(|i| to[i] = from[i]);
+                lanes(elements.clone()).each(|i| to[i] = from[i]);
             }
         }
     }
+
+    /// Which of `count` offsets or elements are `worker`'s.
+    fn part(&self, count: usize, worker: usize) -> Range<usize> {
+        let each = self.max_elements_per_worker.min(count);
+        (worker * each).min(count)..((worker + 1) * each).min(count)
+    }
 }
 
-/// Offsets on this tile, and just to either side of it.
+/// Offsets on this tile and just to either side of it, with the work divided into whole words.
 fn generate(case: &mut Case) {
-    let (first, slices) = (case.size(), case.below(12));
-    let offsets: Vec<u32> =
-        (0..case.below(20)).map(|_| (first + case.below(slices + 2)).saturating_sub(1) as u32).collect();
+    let (first, slices, size, sorted, split) = (case.size(), case.below(12), case.size(), case.flag(), case.flag());
+    let count = if split { 1 } else { case.below(40) };
+    let mut offsets: Vec<u32> = (0..count).map(|_| (first + case.below(slices + 2)).saturating_sub(1) as u32).collect();
+    if sorted {
+        offsets.sort_unstable();
+    }
     case.set("offsets", offsets);
     case.set("baseOffset", first);
     case.set("numBaseElements", slices);
+    case.set("regionSize", size);
+    case.set("indicesAreSorted", sorted);
+    case.set("splitSingleRegion", split);
+    case.set("maxElementsPerWorker", if split { size } else { count }.div_ceil(WORKERS).next_multiple_of(4));
 }
