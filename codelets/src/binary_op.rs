@@ -5,7 +5,7 @@
 
 use vertex_runtime::prelude::*;
 
-/// What [`BinaryOp1D`] computes. Integers wrap, and their quotient truncates.
+/// What [`BinaryOp1D`] computes. Integers wrap.
 #[vertex(name = "popops::expr::BinaryOpType")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
@@ -17,17 +17,25 @@ pub enum BinaryOp {
     Multiply,
     /// `a / b`.
     Divide,
-    /// The greater.
+    /// The greater, or the one that is not NaN.
     Maximum,
-    /// The lesser.
+    /// The lesser, or the one that is not NaN.
     Minimum,
+}
+
+impl BinaryOp {
+    /// Whether PopLibs has assembly for this operation on floats and halves.
+    const fn has_assembly(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply)
+    }
 }
 
 /// Applies `OP` to each pair of elements.
 #[vertex(
     name = "popops::BinaryOp1D",
     instances([Add, Subtract, Multiply, Divide, Maximum, Minimum], [f32, Half]),
-    instances([Add, Subtract, Multiply], i32)
+    instances([Add, Subtract, Multiply], i32),
+    assembly = OP.has_assembly() && T::TYPE.is_float()
 )]
 pub struct BinaryOp1D<const OP: BinaryOp, T: Number> {
     /// The left operands.

@@ -1,76 +1,79 @@
 //! Conversion from one element type to another.
+//!
+//! A float rounds to nearest, and becomes an integer by truncating and saturating. Each conversion has a form that all
+//! six workers share, `Cast1D`, and those between floating-point types also have one for a single worker.
 
-use vertex_runtime::prelude::*;
+use vertex_runtime::{numbers::ElementType, prelude::*};
 
-/// Converts each element. Floats round to nearest, and become integers by truncating and saturating.
+/// Converts each element, on all six workers.
 #[vertex(
-    name = "popops::Cast",
+    name = "popops::Cast1D",
     instances([f32, Half, i32, u8], [f32, Half, i32, u8]),
     except(f32, f32),
     except(Half, Half),
     except([i32, u8], [i32, u8]),
     constraints(elem(src) != elem(dst))
 )]
-pub struct Cast<Src: Convert, Dst: Convert> {
+pub struct Cast1D<Src: Convert, Dst: Convert> {
     /// The elements.
-    #[edge(layout = CompactPtr, align = 8, len = num_elems)]
+    #[edge(layout = OnePtr, align = src_align::<Src, Dst>(), len = num_elems)]
     src: Input<[Src]>,
     /// The same, converted.
-    #[edge(layout = CompactPtr, align = if size_of::<Dst>() > size_of::<Src>() { 8 } else { 4 }, len = num_elems)]
+    #[edge(layout = OnePtr, align = dst_align::<Src, Dst>(), len = num_elems)]
     dst: Output<[Dst]>,
     /// How many there are.
     num_elems: usize,
 }
 
 #[vertex]
-impl<Src: Convert, Dst: Convert> Cast<Src, Dst> {
+impl<Src: Convert, Dst: Convert> Cast1D<Src, Dst> {
+    fn compute(&self, team: Team) {
+        // Halves that are made from ints need not start on a word, and workers that split them would then race.
+        team.word_safe_for(self.dst).split(self.num_elems).each(|i| self.dst[i] = self.src[i].cast());
+    }
+}
+
+/// Converts each element, on one worker.
+#[vertex(
+    name = "popops::Cast1DSingleWorker",
+    instances(f32, Half),
+    instances(Half, f32),
+    constraints(elem(src) != elem(dst))
+)]
+pub struct Cast1DSingleWorker<Src: Convert, Dst: Convert> {
+    /// The elements.
+    #[edge(layout = OnePtr, align = src_align::<Src, Dst>(), len = num_elems)]
+    src: Input<[Src]>,
+    /// The same, converted.
+    #[edge(layout = OnePtr, align = dst_align::<Src, Dst>(), len = num_elems)]
+    dst: Output<[Dst]>,
+    /// How many there are.
+    num_elems: usize,
+}
+
+#[vertex]
+impl<Src: Convert, Dst: Convert> Cast1DSingleWorker<Src, Dst> {
     fn compute(&self) {
         lanes(self.num_elems).each(|i| self.dst[i] = self.src[i].cast());
     }
 }
 
-/// Converts each quarter, with its scale applied.
-#[vertex(name = "popops::Cast<quarter, Dst>", instances([f32, Half]), constraints(elem(src) != elem(dst)))]
-pub struct CastFromQuarter<Dst: Float> {
-    /// The quarters.
-    #[edge(layout = OnePtr, align = 8, len = num_elems)]
-    src: Input<[Quarter]>,
-    /// The same, converted.
-    #[edge(layout = OnePtr, align = 8, len = num_elems)]
-    dst: Output<[Dst]>,
-    /// How many there are.
-    num_elems: usize,
-    /// The format and scale of `src`.
-    metadata: Input<u8>,
+/// Whether PopLibs converts these four at a time, for which it asks more alignment than the elements have.
+const fn is_vectorised(src: ElementType, dst: ElementType) -> bool {
+    use ElementType::{F32, Half, I8, U8};
+    matches!((src, dst), (F32, Half) | (Half, F32) | (F32 | Half, I8 | U8) | (I8 | U8, F32 | Half))
 }
 
-#[vertex]
-impl<Dst: Float> CastFromQuarter<Dst> {
-    fn compute(&self) {
-        let metadata = QuarterMetadata::from_bits(self.metadata.get());
-        lanes(self.num_elems).each(|i| self.dst[i] = self.src[i].to_f32(metadata).narrow());
-    }
+const fn src_align<Src: Element, Dst: Element>() -> usize {
+    if is_vectorised(Src::TYPE, Dst::TYPE) { 8 } else { size_of::<Src>() }
 }
 
-/// Converts each element to a quarter. A float goes by way of half, as it does on the tile.
-#[vertex(name = "popops::Cast<Src, quarter>", instances([f32, Half]), constraints(elem(src) != elem(dst)))]
-pub struct CastToQuarter<Src: Float> {
-    /// The elements.
-    #[edge(layout = OnePtr, align = 8, len = num_elems)]
-    src: Input<[Src]>,
-    /// The same, converted.
-    #[edge(layout = OnePtr, align = 8, len = num_elems)]
-    dst: Output<[Quarter]>,
-    /// How many there are.
-    num_elems: usize,
-    /// The format and scale of `dst`.
-    metadata: Input<u8>,
-}
-
-#[vertex]
-impl<Src: Float> CastToQuarter<Src> {
-    fn compute(&self) {
-        let metadata = QuarterMetadata::from_bits(self.metadata.get());
-        lanes(self.num_elems).each(|i| self.dst[i] = self.src[i].narrow::<Half>().to_quarter(metadata));
+const fn dst_align<Src: Element, Dst: Element>() -> usize {
+    if !is_vectorised(Src::TYPE, Dst::TYPE) {
+        size_of::<Dst>()
+    } else if size_of::<Dst>() > size_of::<Src>() {
+        8
+    } else {
+        4
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod binary_op;
 pub mod cast;
+pub mod cast_quarter;
 pub mod dynamic_slice;
 pub mod fill;
 pub mod inverse_std_deviation;

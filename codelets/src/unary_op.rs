@@ -8,11 +8,11 @@ use vertex_runtime::prelude::*;
 pub enum UnaryOp {
     /// `|x|`.
     Absolute,
-    /// `-x`.
+    /// `-x`. Either zero gives +0, except after the last whole 64 bits of the vector.
     Negate,
     /// `x * x`.
     Square,
-    /// `max(x, 0)`.
+    /// `x` if it is positive, and otherwise +0, even for NaN.
     Relu,
     /// `1 / x`.
     Inverse,
@@ -26,10 +26,18 @@ pub enum UnaryOp {
     Tanh,
 }
 
+impl UnaryOp {
+    /// Whether PopLibs has assembly for this operation.
+    const fn has_assembly(self) -> bool {
+        matches!(self, Self::Relu | Self::Tanh)
+    }
+}
+
 /// Applies `OP` to each element.
 #[vertex(
     name = "popops::UnaryOp1D",
-    instances([Absolute, Negate, Square, Relu, Inverse, Sqrt, Exponent, Logarithm, Tanh], [f32, Half])
+    instances([Absolute, Negate, Square, Relu, Inverse, Sqrt, Exponent, Logarithm, Tanh], [f32, Half]),
+    assembly = OP.has_assembly()
 )]
 pub struct UnaryOp1D<const OP: UnaryOp, T: Float> {
     /// The operands.
@@ -47,9 +55,13 @@ impl<const OP: UnaryOp, T: Float> UnaryOp1D<OP, T> {
             let x = self.r#in[i];
             self.out[i] = match OP {
                 UnaryOp::Absolute => x.abs(),
-                UnaryOp::Negate => -x,
+                UnaryOp::Negate => {
+                    // PopLibs subtracts 64 bits at a time from zero, and negates only the elements that are left over.
+                    let subtracted = self.out.len() - self.out.len() % (8 / size_of::<T>());
+                    (x.eq(T::ZERO) & i.values().lt(subtracted as u32)).select(T::ZERO, -x)
+                }
                 UnaryOp::Square => x * x,
-                UnaryOp::Relu => x.max(T::ZERO),
+                UnaryOp::Relu => x.gt(T::ZERO).select(x, T::ZERO),
                 UnaryOp::Inverse => Lanes::splat(T::ONE) / x,
                 UnaryOp::Sqrt => x.sqrt(),
                 UnaryOp::Exponent => x.exp(),

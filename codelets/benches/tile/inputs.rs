@@ -76,7 +76,7 @@ pub fn input(instance: &'static Instance, elements: usize) -> Binding {
             let maker = maker.flat(&["in"], elements / 3 * 3).flat(&["scales", "offsets"], 3);
             maker.set("inScale", 0.5).set("packedNPixels", pack_pixels(elements / 3))
         }
-        "Cast" => {
+        "Cast1D" | "Cast1DSingleWorker" => {
             let maker = maker.flat(&["src"], elements).set("numElems", elements);
             if maker.has("metadata") { maker.set("metadata", 0x80) } else { maker }
         }
@@ -87,7 +87,8 @@ pub fn input(instance: &'static Instance, elements: usize) -> Binding {
         "MultiSlice" => {
             let maker = maker.set("offsets", (0..rows as u32).rev().collect::<Vec<_>>()).flat(&["baseT"], rows * len);
             let maker = maker.set("baseOffset", 0).set("numBaseElements", rows).set("regionSize", len);
-            maker.set("indicesAreSorted", false).set("splitSingleRegion", false).set("maxElementsPerWorker", 0)
+            let maker = maker.set("indicesAreSorted", false).set("splitSingleRegion", false);
+            maker.set("maxElementsPerWorker", rows.div_ceil(WORKERS))
         }
         "DynamicSlice2D" => {
             let maker = maker.rows(&["baseT"], rows, len).set("offset", 0).set("numRegions", 1);

@@ -1,7 +1,7 @@
-//! Cast, Fill, the unary and binary operations, and ScaledAdd2D, against models in `f64`.
+//! The casts, Fill, the unary and binary operations, and ScaledAdd2D, against models in `f64`.
 
 use vertex_runtime::{half::f16, prelude::*};
-use vertex_tests::{every_way, rows_every_way};
+use vertex_tests::{assert_same_bits, every_way, rows_every_way};
 
 use crate::{named, samples};
 
@@ -31,7 +31,7 @@ fn rounded(value: f64, element: &str) -> f64 {
 fn cast_rounds_truncates_and_saturates() {
     let types = ["float", "half", "int", "u8"];
     for (from, to) in types.into_iter().flat_map(|from| types.map(|to| (from, to))) {
-        let Ok(binding) = Binding::named(&format!("Cast<{from},{to}>")) else {
+        let Ok(binding) = Binding::named(&format!("Cast1D<{from},{to}>")) else {
             assert!(from == to || [from, to].iter().all(|it| ["int", "u8"].contains(it)), "{from} to {to} is missing");
             continue;
         };
@@ -40,6 +40,36 @@ fn cast_rounds_truncates_and_saturates() {
         let expected: Vec<f64> = source.iter().map(|&value| rounded(value, to)).collect();
         assert_eq!(results(&binding.set("src", source).set("numElems", LEN), "dst", to), expected, "{from} to {to}");
     }
+}
+
+#[test]
+fn one_worker_casts_as_six_do() {
+    for (from, to) in [("float", "half"), ("half", "float")] {
+        let source: Vec<f64> = samples(LEN, 0).into_iter().map(|value| rounded(value / 3.0, from)).collect();
+        let expected: Vec<f64> = source.iter().map(|&value| rounded(value, to)).collect();
+        let binding = named(&format!("Cast1DSingleWorker<{from},{to}>")).set("src", source).set("numElems", LEN);
+        assert_eq!(results(&binding, "dst", to), expected);
+    }
+}
+
+#[test]
+fn a_cast_to_an_integer_truncates_and_clamps_at_its_corners() {
+    let source = [-0.99, 0.99, 254.99, 255.5, 256.0, -1.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
+    let cast = |to: &str| named(&format!("Cast1D<float,{to}>")).set("src", source).set("numElems", source.len());
+    assert_eq!(every_way::<u8>(&cast("u8"), "dst"), [0, 0, 254, 255, 255, 0, 255, 0, 0]);
+    assert_eq!(every_way::<i32>(&cast("int"), "dst"), [0, 0, 254, 255, 256, -1, i32::MAX, i32::MIN, 0]);
+}
+
+#[test]
+fn ints_become_halves_that_start_anywhere() -> Result<(), Error> {
+    for start in [0, 1] {
+        let mut tile = Tile::default();
+        let dst = tile.reserve::<Half>(LEN + 1)?.slice(start..start + LEN);
+        let launch = tile.bind(named("Cast1D<int,half>").set("src", [3; LEN]).set("dst", dst).set("numElems", LEN))?;
+        assert_eq!(tile.run(&launch)?.warnings, []);
+        assert_eq!(tile.read(dst), [Half::from_f32(3.0); LEN]);
+    }
+    Ok(())
 }
 
 #[test]
@@ -89,6 +119,45 @@ fn unary_operations_are_within_a_last_place() {
     }
 }
 
+/// Asserts the bits that `operation` gives for `operands`, in both float and half.
+#[track_caller]
+fn assert_unary<const N: usize>(operation: &str, operands: [f32; N], expected: [f32; N]) {
+    let binding = |element| {
+        named(&format!("UnaryOp1D<{operation},{element}>")).set("in", operands.map(f64::from)).set("out", Unwritten(N))
+    };
+    assert_same_bits(&every_way(&binding("float"), "out"), &expected, operation);
+    assert_same_bits(&every_way(&binding("half"), "out"), &expected.map(Half::from_f32), operation);
+}
+
+#[test]
+fn relu_gives_positive_zero_for_all_that_is_not_positive() {
+    assert_unary("RELU", [-0.0, f32::NAN, f32::NEG_INFINITY, 2.5], [0.0, 0.0, 0.0, 2.5]);
+}
+
+#[test]
+fn negating_zero_gives_negative_zero_only_after_the_last_64_bits() {
+    assert_unary("NEGATE", [0.0, -0.0, 1.0, 0.0, 0.0], [0.0, 0.0, -1.0, 0.0, -0.0]);
+}
+
+#[test]
+fn a_maximum_or_minimum_passes_over_nan() {
+    for (operation, of_numbers) in [("MAXIMUM", 2.0), ("MINIMUM", 1.0)] {
+        let binding = named(&format!("BinaryOp1D<{operation},float>")).set("out", Unwritten(4));
+        let binding = binding.set("in1", [f32::NAN, 3.0, f32::NAN, 1.0]).set("in2", [-3.0, f32::NAN, f32::NAN, 2.0]);
+        assert_same_bits(&every_way(&binding, "out"), &[-3.0, 3.0, f32::NAN, of_numbers], operation);
+    }
+}
+
+#[test]
+fn binary_operations_on_ints_wrap() {
+    for (operation, expected) in
+        [("ADD", [i32::MIN + 1, i32::MIN + 2]), ("SUBTRACT", [i32::MAX - 2, i32::MAX - 1]), ("MULTIPLY", [-2, 0])]
+    {
+        let binding = named(&format!("BinaryOp1D<{operation},int>")).set("out", Unwritten(2));
+        assert_eq!(every_way::<i32>(&binding.set("in1", [i32::MAX, i32::MIN]).set("in2", [2, 2]), "out"), expected);
+    }
+}
+
 #[test]
 fn binary_operations_round_once() {
     type Model = fn(f64, f64) -> f64;
@@ -123,20 +192,32 @@ fn binary_operations_round_once() {
 }
 
 #[test]
-fn scaled_add_rounds_the_product_and_then_the_sum() {
+fn scaled_add_works_in_float_and_then_rounds() {
     let [a, b] = [1, 2].map(|salt| [5, 0, 70].map(|len| samples(len, salt)));
     for element in ["float", "half"] {
         let scale = rounded(0.3, element);
-        let model = |(a, b): (&f64, &f64)| rounded(a + rounded(b * scale, element), element);
+        let model = |(a, b): (&f64, &f64)| rounded(a + rounded(b * scale, "float"), element);
         let expected: Vec<f64> = a.iter().flatten().zip(b.iter().flatten()).map(model).collect();
-        for flags in ["true,false", "true,true", "false,false"] {
-            let binding = named(&format!("ScaledAdd2D<{element},{element},{element},{flags}>"))
+        for constrained in [false, true] {
+            let binding = named(&format!("ScaledAdd2D<{element},{element},{element},{constrained}>"))
                 .set("A", &a)
                 .set("B", &b)
                 .set("scaleB", scale);
-            assert_eq!(results(&binding, "A", element), expected, "{element}, {flags}");
+            assert_eq!(results(&binding, "A", element), expected, "{element}, {constrained}");
         }
     }
-    let binding = named("ScaledAdd2D<float,float,float,true,false>").set("A", &a).set("B", &b).set("scaleB", 0.0);
+    let binding = named("ScaledAdd2D<float,float,float,false>").set("A", &a).set("B", &b).set("scaleB", 0.0);
     assert_eq!(rows_every_way::<f32>(&binding, "A").iter().map(Vec::len).collect::<Vec<_>>(), [5, 0, 70]);
+}
+
+#[test]
+fn only_the_sum_of_a_scaled_add_can_overflow_a_half() -> Result<(), Error> {
+    for (a, sum, warnings) in [(-60000.0, 60000.0, 0), (0.0, 65504.0, 1)] {
+        let mut tile = Tile::default();
+        let binding = named("ScaledAdd2D<half,half,half,false>").set("A", [[a]]).set("B", [[60000.0]]).set("scaleB", 2);
+        assert_eq!(results(&binding, "A", "half"), [sum]);
+        let launch = tile.bind(binding)?;
+        assert_eq!(tile.run(&launch)?.warnings.len(), warnings);
+    }
+    Ok(())
 }

@@ -3,6 +3,7 @@
 use codelets as _;
 
 mod cycles;
+mod declarations;
 mod element_wise;
 mod reference;
 mod slices;
@@ -25,15 +26,15 @@ fn samples(len: usize, salt: usize) -> Vec<f64> {
 
 #[test]
 fn the_whole_library_sweeps_without_a_warning() -> Result<(), SweepError> {
-    let summary = Sweep { cases: 12, ..Sweep::default() }.run("")?;
+    let summary = Sweep { cases: 12, target: Some(Target::Ipu2), ..Sweep::default() }.run("")?;
     assert_eq!(summary.warnings, []);
     assert_eq!(summary.instances, registry::all()?.len());
     Ok(())
 }
 
 #[test]
-fn compressed_layouts_sweep_on_ipu1() -> Result<(), SweepError> {
-    for pattern in ["ReduceAdd<half", "DynamicSlice2D", "ScaledAdd2D", "Cast<half,float>"] {
+fn compressed_layouts_and_quarters_sweep_on_ipu1() -> Result<(), SweepError> {
+    for pattern in ["ReduceAdd<half", "DynamicSlice2D", "ScaledAdd2D", "Cast1D<half"] {
         assert_eq!(Sweep { cases: 6, seed: 100, target: Some(Target::Ipu1) }.run(pattern)?.warnings, []);
     }
     Ok(())

@@ -40,7 +40,7 @@ fn every_half_widens_exactly() {
     let halves = all_halves();
     let expected: Vec<f32> = halves.iter().map(|&half| f16::from(half).to_f32()).collect();
     assert_same_bits(&halves.iter().map(|half| half.to_f32()).collect::<Vec<_>>(), &expected, "one by one");
-    assert_same_bits(&cast("Cast<half,float>", &halves), &expected, "by lanes");
+    assert_same_bits(&cast("Cast1D<half,float>", &halves), &expected, "by lanes");
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn floats_round_to_nearest_even_and_saturate() {
     let floats = boundaries();
     let expected: Vec<Half> = floats.iter().copied().map(saturating).collect();
     assert_same_bits(&floats.iter().copied().map(Half::from_f32).collect::<Vec<_>>(), &expected, "one by one");
-    assert_same_bits(&cast("Cast<float,half>", &floats), &expected, "by lanes");
+    assert_same_bits(&cast("Cast1D<float,half>", &floats), &expected, "by lanes");
     let [nearest, widened]: [Vec<f32>; 2] =
         [floats.into_iter().map(Half::nearest).collect(), expected.into_iter().map(Half::to_f32).collect()];
     assert_same_bits(&nearest, &widened, "without leaving floats");
@@ -60,7 +60,7 @@ fn a_nan_does_not_hide_an_overflow_in_another_lane() {
         for (first, second) in [(nan, 1e6), (-1e6, nan)] {
             let mut floats = [1.0; 32];
             (floats[3], floats[19]) = (first, second);
-            assert_same_bits(&cast("Cast<float,half>", &floats), &floats.map(saturating), "beside a NaN");
+            assert_same_bits(&cast("Cast1D<float,half>", &floats), &floats.map(saturating), "beside a NaN");
         }
     }
 }

@@ -56,10 +56,10 @@ impl QuarterMetadata {
         }
     }
 
-    /// `value` with the scale taken out.
+    /// `value` with the scale taken out. An infinity gives NaN, because the tile saturates only finite values.
     #[inline(always)]
     pub(super) const fn unscale(self, value: f32) -> f32 {
-        value * power_of_two(-self.scale())
+        if value.is_finite() { value * power_of_two(-self.scale()) } else { f32::NAN }
     }
 
     /// The least magnitude that overflows.
@@ -97,11 +97,12 @@ impl Quarter {
         self.0
     }
 
-    /// Rounds to nearest and saturates, in any environment and with no warning or trap.
+    /// Rounds to nearest and saturates, in any environment and with no warning or trap. An infinity gives NaN.
     #[inline(always)]
     pub const fn from_f32(value: f32, metadata: QuarterMetadata) -> Self {
-        let finite = Self::with_sign_of(value, metadata.minifloat().narrow(metadata.unscale(value).abs()));
-        if value.is_nan() { Self::NAN } else { finite }
+        let unscaled = metadata.unscale(value);
+        let finite = Self::with_sign_of(value, metadata.minifloat().narrow(unscaled.abs()));
+        if unscaled.is_nan() { Self::NAN } else { finite }
     }
 
     /// Rounds as the running launch asks, like [`Float::narrow`](super::Float::narrow).
