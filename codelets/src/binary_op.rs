@@ -54,10 +54,11 @@ impl<const OP: BinaryOp, T: Number> BinaryOp1D<OP, T> {
     fn compute(&self, team: Team) {
         team.split(self.out.len()).each(|i| {
             let (a, b) = (self.in1[i], self.in2[i]);
+            // Integers wrap, as the tile's instructions do.
             self.out[i] = match OP {
-                BinaryOp::Add => a + b,
-                BinaryOp::Subtract => a - b,
-                BinaryOp::Multiply => a * b,
+                BinaryOp::Add => a.wrapping_add(b),
+                BinaryOp::Subtract => a.wrapping_sub(b),
+                BinaryOp::Multiply => a.wrapping_mul(b),
                 BinaryOp::Divide => a / b,
                 BinaryOp::Maximum => a.max(b),
                 BinaryOp::Minimum => a.min(b),

@@ -1,6 +1,6 @@
 //! Uniform random numbers, from the workers' generators.
 
-use vertex_runtime::{prelude::*, vertex::Random};
+use vertex_runtime::{lanes::LANES, prelude::*, vertex::Random};
 
 /// Fills a vector with numbers within `scale / 2` of `offset`.
 #[vertex(name = "poprand::Uniform", instances([f32, Half]), assembly)]
@@ -17,11 +17,11 @@ pub struct Uniform<T: Float> {
 #[vertex]
 impl<T: Float> Uniform<T> {
     fn compute(&self, worker: usize) {
-        lanes(share(self.out.len(), worker)).each(|i| {
+        fill_share(self.out, worker, self.random(worker), |words| {
             // The middles of 2^23 equal steps are exact in float, and lie evenly about zero.
-            let steps = (words(self.random(worker)) >> 9).cast::<i32>().cast::<f32>();
+            let steps = (words >> 9).cast::<i32>().cast::<f32>();
             let centred = (steps + 0.5) * (1.0 / (1 << 23) as f32) - 0.5;
-            self.out[i] = (centred * self.scale + self.offset).narrow();
+            (centred * self.scale + self.offset).narrow()
         });
     }
 }
@@ -42,19 +42,23 @@ pub struct UniformInt {
 impl UniformInt {
     fn compute(&self, worker: usize) {
         let choices = if self.scale == 0 { 1 << 32 } else { u64::from(self.scale) };
-        lanes(share(self.out.len(), worker)).each(|i| {
-            let chosen = (words(self.random(worker)).cast::<u64>() * choices) >> 32;
-            self.out[i] = chosen.cast::<i32>() + self.offset;
+        fill_share(self.out, worker, self.random(worker), |words| {
+            ((words.cast::<u64>() * choices) >> 32).cast::<i32>().wrapping_add(self.offset)
         });
     }
 }
 
-/// 32 random bits in each lane: the low word of each draw, and then its high word.
+/// Fills a worker's share of `out` with what `shape` makes of random words, which are drawn 32 at a time.
 #[vertex]
-fn words(random: Random<'_>) -> Lanes<u32> {
-    let mut bits = 0;
-    Lanes::from_fn(|lane| {
-        bits = if lane % 2 == 0 { random.bits() } else { bits >> 32 };
-        bits as u32
-    })
+fn fill_share<T: Element>(out: Output<[T]>, worker: usize, random: Random<'_>, shape: impl Fn(Lanes<u32>) -> Lanes<T>) {
+    let own = share(out.len(), worker);
+    for start in own.clone().step_by(LANES) {
+        // Each draw gives its low word, and then its high word.
+        let mut bits = 0;
+        let numbers = shape(Lanes::from_fn(|lane| {
+            bits = if lane % 2 == 0 { random.bits() } else { bits >> 32 };
+            bits as u32
+        }));
+        lanes(LANES.min(own.end - start)).each(|i| out[i + start] = numbers);
+    }
 }

@@ -93,6 +93,7 @@ pub struct Field {
     pub ty: Type,
     pub name: Option<LitStr>,
     pub stored: Option<Type>,
+    pub over_read: Option<u8>,
     pub outer: Placement,
     pub rows: Placement,
     pub levels: Vec<LevelSetting>,

@@ -36,6 +36,7 @@ mod binding;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod descriptor;
+mod execution;
 pub mod export;
 pub mod field;
 #[cfg(feature = "files")]
@@ -43,6 +44,7 @@ pub mod files;
 pub mod finding;
 #[cfg(feature = "graph")]
 pub mod graph;
+mod instrument;
 pub mod lanes;
 pub mod memory;
 pub mod numbers;
@@ -51,6 +53,7 @@ pub mod prelude;
 pub mod profile;
 pub mod registry;
 mod shadow;
+mod simd;
 pub mod sweep;
 pub mod target;
 mod text;

@@ -7,7 +7,8 @@ pub use crate::{
     field::{If, InOut, InOutIf, Input, Output, Rows, State},
     lanes::{LaneIndex, Lanes, Mask, lanes},
     numbers::{
-        Convert, Element, Float, Float2, Float4, Half, Half2, Half4, Integer, Number, Plain, Quarter, QuarterMetadata,
+        Convert, Element, Float, Float2, Float4, Half, Half2, Half4, Integer, Number, Ordered, Plain, Quarter,
+        QuarterMetadata,
     },
     target::{Target, WORKERS},
     tile::{Binding, Error, Mode, Settings, Tile, Unwritten},

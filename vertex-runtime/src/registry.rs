@@ -1,6 +1,10 @@
-//! Every instantiation that is linked into the program, and look-up by name.
+//! Every instantiation that is linked into the program or registered at run time, and look-up by name.
 
-use std::{collections::HashMap, fmt::Write, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    fmt::Write,
+    sync::{LazyLock, PoisonError, RwLock},
+};
 
 use crate::{
     descriptor::{TemplateArgument, closest, fold_spelling},
@@ -54,8 +58,30 @@ fn listed(heading: &str, names: &[String]) -> String {
     text
 }
 
-pub(crate) fn registered() -> impl Iterator<Item = &'static Instance> {
+/// The instantiations that [`register`] has added.
+static ADDED: RwLock<Vec<&'static Instance>> = RwLock::new(Vec::new());
+
+fn linked() -> impl Iterator<Item = &'static Instance> {
     inventory::iter::<Registration>().map(|registration| registration.0)
+}
+
+fn added() -> impl Iterator<Item = &'static Instance> {
+    ADDED.read().unwrap_or_else(PoisonError::into_inner).clone().into_iter()
+}
+
+pub(crate) fn registered() -> impl Iterator<Item = &'static Instance> {
+    linked().chain(added())
+}
+
+/// Adds an instantiation for as long as the program runs. It is then found, bound and run like any other.
+pub fn register(instance: Instance) -> Result<&'static Instance, LookupError> {
+    let (mut added, name) = (ADDED.write().unwrap_or_else(PoisonError::into_inner), instance.name());
+    let is_namesake =
+        |other: &&Instance| other.descriptor().family == instance.descriptor().family && other.name() == name;
+    if let Some(other) = linked().chain(added.iter().copied()).find(is_namesake) {
+        return Err(duplicate(other, &instance));
+    }
+    Ok(*added.push_mut(Box::leak(Box::new(instance))))
 }
 
 /// Every instantiation, in order of name. Two with one name are an error.
@@ -91,7 +117,7 @@ pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
     type Index = HashMap<String, Vec<&'static Instance>>;
     fn index_by(key: fn(&Instance) -> String) -> Index {
         let mut index = Index::new();
-        registered().for_each(|instance| index.entry(key(instance)).or_default().push(instance));
+        linked().for_each(|instance| index.entry(key(instance)).or_default().push(instance));
         index
     }
     static BY_KEY: LazyLock<Index> = LazyLock::new(|| index_by(key_of));
@@ -103,13 +129,16 @@ pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
         let outer = instance.descriptor().family.strip_suffix(&path);
         outer.is_some_and(|outer| outer.is_empty() || outer.ends_with("::"))
     };
-    let named = BY_KEY.get(&key(family, arguments)).into_iter().flatten().copied();
+    let key = key(family, arguments);
+    let named =
+        BY_KEY.get(&key).into_iter().flatten().copied().chain(added().filter(|instance| key_of(instance) == key));
     let mut found: Vec<_> = named.filter(in_namespace).collect();
     if found.iter().any(|instance| instance.descriptor().family == path) {
         found.retain(|instance| instance.descriptor().family == path);
     } else if found.is_empty() {
         let symbol = format!("__runCodelet_{}", name.trim().trim_start_matches("__runCodelet_"));
         found = BY_SYMBOL.get(&symbol).cloned().unwrap_or_default();
+        found.extend(added().filter(|instance| instance.descriptor().symbol() == symbol));
     }
     match found[..] {
         [] => Err(miss(name, family)),

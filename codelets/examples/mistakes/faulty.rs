@@ -202,3 +202,97 @@ impl Barrier {
         }
     }
 }
+
+/// Needs each sum before it can start the next, which lanes do not wait for.
+#[vertex]
+pub struct RunningTotal {
+    x: InOut<[f32]>,
+}
+
+#[vertex]
+impl RunningTotal {
+    fn compute(&self) {
+        lanes(1..self.x.len()).each(|i| {
+            let before = self.x[i - 1];
+            self.x[i] += before;
+        });
+    }
+}
+
+/// Adds up the sums of workers that may not have finished.
+#[vertex]
+pub struct SumAtOnce {
+    x: Input<[f32]>,
+    sum: Output<f32>,
+}
+
+#[vertex]
+impl SumAtOnce {
+    fn compute(&self, team: Team) {
+        let sums = team.sum(self.x.len(), |i| self.x[i]);
+        team.leader(|| self.sum.set((0..WORKERS).map(|worker| sums.of(worker)).sum()));
+    }
+}
+
+/// Divides by six with a product that does not fit from 98,304 on.
+#[vertex]
+pub struct Sixth {
+    len: u32,
+    out: Output<u32>,
+}
+
+#[vertex]
+impl Sixth {
+    fn compute(&self) {
+        self.out.set((self.len * 0xAAAB) >> 18);
+    }
+}
+
+/// Squares a number that may be tiny.
+#[vertex]
+pub struct Square {
+    x: InOut<f32>,
+}
+
+#[vertex]
+impl Square {
+    fn compute(&self) {
+        self.x.set(self.x.get() * self.x.get());
+    }
+}
+
+/// Finds a median as it would on a host.
+#[vertex(requires(x.len() > 1))]
+pub struct Median {
+    x: Input<[u32]>,
+    median: Output<f32>,
+}
+
+#[vertex]
+impl Median {
+    fn compute(&self) {
+        let mut sorted: Vec<u32> = self.x.iter().collect();
+        sorted.sort_unstable();
+        let (low, high) = (sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2]);
+        self.median.set(((f64::from(low) + f64::from(high)) / 2.0) as f32);
+    }
+}
+
+/// Gives each worker a table that only one would have room for.
+#[vertex]
+pub struct CountZeros {
+    x: Input<[u16]>,
+    #[edge(len = WORKERS)]
+    zeros: Output<[u32]>,
+}
+
+#[vertex]
+impl CountZeros {
+    fn compute(&self, worker: usize) {
+        let mut counts = [0; 40_000];
+        for i in share(self.x.len(), worker) {
+            counts[usize::from(self.x[i])] += 1;
+        }
+        self.zeros[worker] = counts[0];
+    }
+}

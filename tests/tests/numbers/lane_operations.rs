@@ -113,11 +113,14 @@ impl<T: Integer> IntegerOperations<T> {
     fn compute(&self) {
         lanes(self.a.len()).each(|i| {
             let (a, b) = (self.a[i], self.b[i]);
-            let arithmetic = [a + b, a - b, a * b, a / b, a & b, a | b, a ^ b, !a, a << b, a >> b, a.min(b), a.abs()];
+            // The least value has no magnitude, and its quotient by -1 overflows.
+            let safe = a.max(T::MIN + T::ONE);
+            let wrapping = [a.wrapping_add(b), a.wrapping_sub(b), a.wrapping_mul(b), safe / b];
+            let bitwise = [a & b, a | b, a ^ b, !a, a.wrapping_shl(b), a.wrapping_shr(b), a.min(b), safe.abs()];
             let by_float = (a.cast::<f32>() * -1.5).cast();
             let converted =
                 [by_float, a.cast::<Half>().cast(), a.cast::<i8>().cast(), a.cast::<bool>().to_mask().select(b, a)];
-            for (row, result) in arithmetic.into_iter().chain(converted).enumerate() {
+            for (row, result) in wrapping.into_iter().chain(bitwise).chain(converted).enumerate() {
                 self.results[row * self.a.len() + i] = result;
             }
         });
@@ -132,7 +135,7 @@ macro_rules! integers {
                 ("+", $integer::wrapping_add),
                 ("-", $integer::wrapping_sub),
                 ("*", $integer::wrapping_mul),
-                ("/", |a, b| if b == 0 { 0 } else { a.wrapping_div(b) }),
+                ("/", |a, b| if b == 0 { 0 } else { a.max($integer::MIN + 1) / b }),
                 ("&", |a, b| a & b),
                 ("|", |a, b| a | b),
                 ("^", |a, b| a ^ b),
@@ -140,7 +143,7 @@ macro_rules! integers {
                 ("<<", |a, b| a.wrapping_shl(i128::from(b) as u32)),
                 (">>", |a, b| a.wrapping_shr(i128::from(b) as u32)),
                 ("min", Ord::min),
-                ("abs", |a, _| i128::from(a).unsigned_abs() as $integer),
+                ("abs", |a, _| i128::from(a.max($integer::MIN + 1)).unsigned_abs() as $integer),
                 ("by way of float", |a, _| (a as f32 * -1.5) as $integer),
                 ("by way of half", |a, _| Half::from_f32(a as f32).to_f32() as $integer),
                 ("by way of i8", |a, _| i128::from(i128::from(a) as i8) as $integer),

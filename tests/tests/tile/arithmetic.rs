@@ -71,9 +71,10 @@ fn each_exception_of_halves_has_its_kind_and_its_worker() {
 }
 
 #[test]
-fn a_float_is_reported_when_it_is_stored() {
-    for dividend in [0.0, 1.0] {
-        let warning = only(Kind::NonFinite, findings(divide("Divide<float>", dividend, 0.0)));
+fn a_float_is_reported_where_it_is_computed_and_where_it_is_stored() {
+    for (dividend, cause) in [(0.0, Kind::InvalidOperation), (1.0, Kind::DivisionByZero)] {
+        let [warning, raised] = findings(divide("Divide<float>", dividend, 0.0)).try_into().unwrap();
+        assert_eq!((warning.kind, raised.kind, raised.access.worker), (Kind::NonFinite, cause, Some(2)));
         assert_eq!((warning.field, warning.element, warning.access.worker), (Some("x"), Some(9), Some(2)));
     }
     assert_eq!(kinds(divide("Divide<float>", f32::MAX, 1.0)), []);
@@ -105,6 +106,6 @@ fn every_form_of_operation_is_located_and_underlined() {
 
 #[test]
 fn repeats_collapse_into_a_count() {
-    let warning = only(Kind::NonFinite, findings(Divide::<f32>::binding().x([1.0; 100]).by([0.0; 100])));
-    assert_eq!((warning.element, warning.count), (Some(0), 100));
+    let [stored, raised] = findings(Divide::<f32>::binding().x([1.0; 100]).by([0.0; 100])).try_into().unwrap();
+    assert_eq!((stored.element, stored.count, raised.count), (Some(0), 100, 100));
 }

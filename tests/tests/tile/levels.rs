@@ -58,7 +58,8 @@ fn arithmetic_can_be_denied_or_allowed() {
 
 #[vertex(
     allow(unwritten_read, stale_output, unwritten_output, write_race, read_race, word_race, same_value),
-    allow(misaligned, lucky_alignment, overflow, invalid_operation, division_by_zero, non_finite)
+    allow(misaligned, lucky_alignment, overflow, invalid_operation, division_by_zero, non_finite),
+    allow(underflow, double_precision, heap_allocation)
 )]
 struct Lenient {}
 
@@ -71,5 +72,19 @@ impl Lenient {
 fn every_kind_can_be_allowed_but_those_that_end_a_launch() {
     let levels = registry::find("Lenient").unwrap().descriptor().levels;
     let kept: Vec<_> = Kind::ALL.iter().copied().filter(|&kind| levels.of(kind) != Level::Allow).collect();
-    assert_eq!(kept, [Kind::OutOfBounds, Kind::Trap, Kind::ReturnedFalse, Kind::AccessBudget, Kind::Panic]);
+    use Kind::*;
+    assert_eq!(
+        kept,
+        [
+            OutOfBounds,
+            LaneDependence,
+            TeamMisuse,
+            IntegerOverflow,
+            StackOverflow,
+            Trap,
+            ReturnedFalse,
+            AccessBudget,
+            Panic
+        ]
+    );
 }

@@ -56,10 +56,17 @@ impl Model {
                 touches.iter().rev().filter(|it| (it.worker, it.byte) == (worker, byte)).find_map(|it| it.stored)
             };
             for write in touches.iter().filter(|touch| touch.stored.is_some()) {
-                for other in touches.iter().filter(|other| other.worker != write.worker) {
+                for (at, other) in touches.iter().enumerate().filter(|(_, other)| other.worker != write.worker) {
                     let workers = [write.worker.min(other.worker), write.worker.max(other.worker)];
                     let (mine, theirs) = (last_store(write.worker, write.byte), last_store(other.worker, write.byte));
+                    let stores =
+                        || touches.iter().enumerate().filter(|(_, it)| it.byte == write.byte && it.stored.is_some());
+                    let reads_back = stores().all(|(_, it)| it.stored == mine)
+                        && stores().any(|(before, it)| before < at && it.worker == other.worker);
                     match (other.byte == write.byte, other.stored) {
+                        (true, None) if reads_back => {
+                            self.mistake(&[Kind::ReadRace, Kind::SameValue, Kind::WordRace], word, workers);
+                        }
                         (true, None) => self.mistake(&[Kind::ReadRace], word, workers),
                         (false, None) => {}
                         (true, Some(_)) if mine != theirs => self.mistake(&[Kind::WriteRace], word, workers),

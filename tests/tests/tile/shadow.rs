@@ -91,8 +91,8 @@ impl Scene {
         self
     }
 
-    /// Moves `b` to new memory, and has one worker fill it in the middle of the program, in more runs than the
-    /// checker's log holds. A loop that goes downwards starts a run at every access.
+    /// Moves `b` to new memory, and has one worker fill it in the middle of the program, with scalar stores
+    /// that open many pages of the shadow memory.
     fn with_long_loop(mut self) -> Self {
         const LONG: usize = 4200;
         (self.edges[1], self.bytes) = (self.bytes..self.bytes + LONG, self.bytes + LONG);
@@ -213,7 +213,7 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn nothing_is_lost_when_the_log_is_emptied(scene in long_scenes()) {
+    fn nothing_is_lost_when_pages_open(scene in long_scenes()) {
         scene.check();
     }
 }

@@ -83,7 +83,10 @@ fn a_struct_is_checked_as_its_fields_would_be() {
     assert_eq!(kinds(Advance::binding().bytes([0; 24]).offset(8)), []);
     assert_eq!(kinds(Advance::binding().bytes([0; 24]).offset(4)), [Kind::Misaligned; 2]);
     assert_eq!(kinds(Advance::binding().bytes(Unwritten(16)).offset(0)), [Kind::UnwrittenRead]);
-    assert_eq!(kinds(Advance::binding().bytes(particle([f32::MAX; 2], 0, f32::MAX)).offset(0)), [Kind::NonFinite]);
+    assert_eq!(
+        kinds(Advance::binding().bytes(particle([f32::MAX; 2], 0, f32::MAX)).offset(0)),
+        [Kind::NonFinite, Kind::Overflow]
+    );
 }
 
 /// Puts each view of twelve halves in a row of its own.

@@ -8,8 +8,18 @@ use crate::{
     spelling::{bare, closest, last_segment},
 };
 
-/// Each `compute` of the impl, since `cfg` may choose among several, with who runs it if it is well formed.
-pub fn computes<'a>(block: &'a ItemImpl, helpers: bool, errors: &mut Errors) -> Vec<(&'a ImplItemFn, Option<Runner>)> {
+/// A `compute`, with who runs it if it is well formed.
+pub struct Compute {
+    pub method: ImplItemFn,
+    pub runner: Option<Runner>,
+}
+
+/// Each `compute` of the impl, since `cfg` may choose among several. It is `None` if the impl is not a vertex's own.
+pub fn implementation(block: &ItemImpl, helpers: bool, errors: &mut Errors) -> Option<Vec<Compute>> {
+    if block.trait_.is_some() || !matches!(bare(&block.self_ty), Type::Path(_)) {
+        errors.at(block.impl_token, "`#[vertex]` goes on the vertex's own `impl`, and not on a trait's");
+        return None;
+    }
     let methods =
         block.items.iter().filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None });
     let (computes, others): (Vec<_>, Vec<_>) = methods.partition(|method| method.sig.ident == "compute");
@@ -24,16 +34,16 @@ pub fn computes<'a>(block: &'a ItemImpl, helpers: bool, errors: &mut Errors) -> 
             ),
         }
     }
-    let check = |method: &'a ImplItemFn| {
+    let check = |method: &ImplItemFn| {
         let before = errors.len();
         if helpers {
             errors.at(&method.sig.ident, "an `impl` marked `helpers` has no `compute`: remove `helpers`");
         }
         form(&method.sig, errors);
         let runner = runner(&method.sig, errors);
-        (method, (errors.len() == before).then_some(runner))
+        Compute { method: method.clone(), runner: (errors.len() == before).then_some(runner) }
     };
-    computes.into_iter().map(check).collect()
+    Some(computes.into_iter().map(check).collect())
 }
 
 fn form(signature: &Signature, errors: &mut Errors) {

@@ -2,7 +2,7 @@
 
 use syn::{GenericArgument, Lit, PathArguments, Type};
 
-use super::{is_qualified_name, levels};
+use super::{levels, name::is_qualified_name};
 use crate::{
     ast::{Field, LAYOUTS, Placement},
     errors::Errors,

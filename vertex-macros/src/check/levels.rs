@@ -14,8 +14,19 @@ const OF_MEMORY: &[&str] = &[
     "lucky_alignment",
     "non_finite",
 ];
-const OF_ARITHMETIC: &[&str] = &["overflow", "invalid_operation", "division_by_zero"];
-const FATAL: &[&str] = &["out_of_bounds", "trap", "returned_false", "access_budget", "panic"];
+const OF_CODE: &[&str] =
+    &["overflow", "underflow", "invalid_operation", "division_by_zero", "double_precision", "heap_allocation"];
+const FATAL: &[&str] = &[
+    "out_of_bounds",
+    "lane_dependence",
+    "team_misuse",
+    "integer_overflow",
+    "stack_overflow",
+    "trap",
+    "returned_false",
+    "access_budget",
+    "panic",
+];
 
 pub fn check(settings: &[LevelSetting], on_field: bool, errors: &mut Errors) {
     for (at, LevelSetting { kind, .. }) in settings.iter().enumerate() {
@@ -23,15 +34,15 @@ pub fn check(settings: &[LevelSetting], on_field: bool, errors: &mut Errors) {
         let is = |kinds: &[&str]| kinds.contains(&name.as_str());
         if is(FATAL) {
             errors.at(kind, format!("`{name}` always fails the launch, so its level cannot be set"));
-        } else if is(OF_ARITHMETIC) && on_field {
-            errors.at(kind, format!("`{name}` comes from arithmetic, not from a field: set it in `#[vertex(..)]`"));
-        } else if !is(OF_MEMORY) && !is(OF_ARITHMETIC) {
+        } else if is(OF_CODE) && on_field {
             errors.at(
                 kind,
-                format!(
-                    "no kind of finding is named `{name}`: {}",
-                    remedy(&name, &[OF_MEMORY, OF_ARITHMETIC].concat())
-                ),
+                format!("`{name}` comes from the body's own code, not from a field: set it in `#[vertex(..)]`"),
+            );
+        } else if !is(OF_MEMORY) && !is(OF_CODE) {
+            errors.at(
+                kind,
+                format!("no kind of finding is named `{name}`: {}", remedy(&name, &[OF_MEMORY, OF_CODE].concat())),
             );
         } else if settings[..at].iter().any(|earlier| earlier.kind == *kind) {
             errors.at(kind, format!("the level of `{name}` is set twice: remove one"));

@@ -4,12 +4,13 @@ mod compute;
 mod contract;
 mod field;
 mod instances;
+mod items;
 mod levels;
 mod name;
 
-pub use compute::computes;
+pub use compute::{Compute, implementation};
 pub use field::is_known_type;
-pub use name::is_qualified_name;
+pub use items::{enumeration, plain};
 
 use syn::{GenericParam, WherePredicate};
 

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Ident, ext::IdentExt, parse_quote};
 
-use super::structure::Vertex;
+use super::context::Vertex;
 
 /// The user's name as the macro's own token, so that lints leave what it names alone.
 fn own(ident: &Ident) -> Ident {

@@ -10,8 +10,7 @@ use syn::{
 use super::source::{embed, location};
 use crate::{
     ast::{Options, Runner, Runtime, parameters},
-    check,
-    errors::Errors,
+    check::Compute,
     rewrite::{self, add_mode_parameter, lower_generics, mode_ident},
     spelling::{bare, conditions, last_segment},
 };
@@ -23,18 +22,19 @@ pub fn function(mut item: ItemFn, runtime: &Runtime) -> TokenStream {
     item.into_token_stream()
 }
 
-pub fn implementation(mut block: ItemImpl, options: &Options, errors: &mut Errors) -> TokenStream {
+/// With `poison`, the impl has errors, and a `compute` that is missing or malformed gets a stub.
+pub fn implementation(
+    mut block: ItemImpl,
+    computes: Vec<Compute>,
+    options: &Options,
+    poison: Option<&TokenStream>,
+) -> TokenStream {
     let runtime = &options.runtime;
-    let (None, Type::Path(mut with_mode)) = (&block.trait_, bare(&block.self_ty).clone()) else {
-        errors.at(block.impl_token, "`#[vertex]` goes on the vertex's own `impl`, and not on a trait's");
-        return block.into_token_stream();
-    };
     let (parameters, source) = (parameters(&block.generics), embed(&block.brace_token, runtime));
     lower_generics(&mut block.generics);
-    let computes = check::computes(&block, options.helpers, errors);
-    let stub = (computes.is_empty() && !options.helpers).then(|| entry(&block, None, errors.poison(), runtime));
-    let entries = computes.into_iter().map(|(method, runner)| {
-        let entry = entry(&block, runner.map(|runner| (&method.sig, runner)), errors.poison(), runtime);
+    let stub = (computes.is_empty() && !options.helpers).then(|| entry(&block, None, poison, runtime));
+    let entries = computes.into_iter().map(|Compute { method, runner }| {
+        let entry = entry(&block, runner.map(|runner| (&method.sig, runner)), poison, runtime);
         let conditions = conditions(&method.attrs);
         quote!(#conditions #entry)
     });
@@ -55,20 +55,22 @@ pub fn implementation(mut block: ItemImpl, options: &Options, errors: &mut Error
     }
     add_mode_parameter(&mut block.generics, runtime, false);
     let mode = mode_ident();
-    if let Some(last) = with_mode.path.segments.last_mut() {
+    *block.self_ty = bare(&block.self_ty).clone();
+    if let Type::Path(named) = &mut *block.self_ty
+        && let Some(last) = named.path.segments.last_mut()
+    {
         match &mut last.arguments {
             PathArguments::AngleBracketed(list) => list.args.push(parse_quote!(#mode)),
             none => *none = PathArguments::AngleBracketed(parse_quote!(<#mode>)),
         }
     }
-    *block.self_ty = Type::Path(with_mode);
     quote!(#of_constants #block #entries #source)
 }
 
 fn entry(
     block: &ItemImpl,
     compute: Option<(&Signature, Runner)>,
-    poison: Option<TokenStream>,
+    poison: Option<&TokenStream>,
     runtime: &Runtime,
 ) -> TokenStream {
     let (mode, ty, (impl_generics, _, where_clause)) = (mode_ident(), &block.self_ty, block.generics.split_for_impl());
@@ -86,7 +88,7 @@ fn entry(
             };
             (kind, location(signature.ident.span(), runtime), run)
         }
-        None => (quote!(Vertex), location(block.impl_token.span, runtime), poison.unwrap_or_default()),
+        None => (quote!(Vertex), location(block.impl_token.span, runtime), poison.cloned().unwrap_or_default()),
     };
     let returns_bool = compute.is_some_and(|(signature, _)| returns_bool(signature));
     quote! {

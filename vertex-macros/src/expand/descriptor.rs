@@ -4,10 +4,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, spanned::Spanned};
 
-use super::{source::location, structure::Vertex};
+use super::{context::Vertex, source::location};
 use crate::{
     ast::{Analysis, Constraint, Field, LevelSetting, NameArgument, Parameter, ParameterKind, Placement},
-    rewrite::{lower_uses, replace_free_names},
+    rewrite::{self, lower_uses, replace_free_names},
     spelling::{as_written, doc_comment, pascal_case},
 };
 
@@ -96,6 +96,7 @@ impl Describer<'_> {
             let (as_field, position) = (vertex.as_field(field), vertex.position(field));
             Some(quote_spanned!(span=> (#as_field::size(&__shapes[#position]))))
         });
+        rewrite::contract(&mut body, runtime);
         let reads = reads.into_iter().map(|field| vertex.position(field));
         quote!(#runtime::Formula { text: #text, reads: &[#(#reads),*], evaluate: |__shapes, __row| #body })
     }
@@ -132,8 +133,9 @@ impl Describer<'_> {
         let (name, doc, conditions) = (field.poplar_name(), doc_comment(&field.attributes), field.conditions());
         let (written, location) = (self.written(field, true), location(field.ident.span(), self.0.runtime));
         let levels = self.levels(self.0.declaration.options.levels.iter().chain(&field.levels));
+        let over_read = field.over_read.unwrap_or(0);
         let assertions = self.is_generic(field).then(|| self.assertions(field));
-        quote!(#conditions { #assertions (#written).describe(#name, #doc, #location, #levels) })
+        quote!(#conditions { #assertions (#written).describe(#name, #doc, #location, #over_read, #levels) })
     }
 
     fn is_generic(&self, field: &Field) -> bool {

@@ -2,29 +2,18 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Fields, ItemEnum, LitStr, ext::IdentExt};
+use syn::{ItemEnum, LitStr, ext::IdentExt};
 
 use crate::{
     ast::Options,
-    check::is_qualified_name,
-    errors::Errors,
     spelling::{conditions, screaming_case},
 };
 
-pub fn expand(item: &ItemEnum, options: &Options, errors: &mut Errors) -> TokenStream {
-    let (runtime, ident, before) = (&options.runtime, &item.ident, errors.len());
+/// Unless it `is_valid`, it gets no variants.
+pub fn expand(item: &ItemEnum, options: &Options, is_valid: bool) -> TokenStream {
+    let (runtime, ident) = (&options.runtime, &item.ident);
     let of = options.name.as_ref().map_or(ident.unraw().to_string(), LitStr::value);
-    if !is_qualified_name(&of) {
-        errors.at(&options.name, "a name is a C++ one, such as \"popops::Operation\"");
-    }
-    for variant in item.variants.iter().filter(|variant| !matches!(variant.fields, Fields::Unit)) {
-        errors
-            .at(&variant.fields, "a parameter's variants hold no data: make this a parameter or a field of the vertex");
-    }
-    if !item.generics.params.is_empty() {
-        errors.at(&item.generics, "an enum that is a parameter has no parameters of its own");
-    }
-    let variants = item.variants.iter().filter(|_| errors.len() == before).map(|variant| {
+    let variants = item.variants.iter().filter(|_| is_valid).map(|variant| {
         let conditions = conditions(&variant.attrs);
         let (name, variant) = (screaming_case(&variant.ident), &variant.ident);
         quote! {

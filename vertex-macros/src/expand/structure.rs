@@ -2,76 +2,21 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Fields, GenericArgument, GenericParam, Generics, Type, spanned::Spanned};
+use syn::{Fields, GenericArgument, GenericParam, Generics, spanned::Spanned};
 
-use super::{binding, descriptor::Describer, source};
+use super::{
+    binding,
+    context::{Vertex, variant},
+    descriptor::Describer,
+    source,
+};
 use crate::{
-    ast::{Analysis, Declaration, Field, LAYOUTS, Parameter, ParameterKind, Runtime, parameters},
-    check::is_known_type,
+    ast::{Analysis, Declaration, Field, ParameterKind, parameters},
     rewrite::{add_mode_parameter, lower_generics, lower_uses, mode_ident},
-    spelling::{mentions, single_ident},
+    spelling::single_ident,
 };
 
-/// What every part of a struct's expansion needs.
-pub struct Vertex<'a> {
-    pub declaration: &'a Declaration,
-    pub runtime: &'a Runtime,
-    pub parameters: Vec<Parameter>,
-    /// The user's generics, with enums lowered.
-    pub generics: Generics,
-    /// The parameters as arguments, each followed by a comma.
-    pub arguments: TokenStream,
-}
-
 impl Vertex<'_> {
-    /// `<Type as Field>`, at the user's tokens.
-    pub fn as_field(&self, field: &Field) -> TokenStream {
-        let (runtime, ty) = (self.runtime, &field.ty);
-        let mut whole = match &field.stored {
-            Some(stored) => quote_spanned!(ty.span()=> #runtime::Count<#stored, #ty>),
-            None => ty.to_token_stream(),
-        };
-        if mentions(whole.clone(), &|word| !is_known_type(&word.to_string())) {
-            whole = self.vetted(whole, quote!(is_field));
-        }
-        quote_spanned!(ty.span()=> <#whole as #runtime::Field>)
-    }
-
-    /// Whether `tokens` can differ between instantiations.
-    pub fn is_generic(&self, tokens: TokenStream) -> bool {
-        mentions(tokens, &|ident| ident == "Self" || self.parameters.iter().any(|it| it.ident == *ident))
-    }
-
-    /// A type about whose uses the compiler will say nothing.
-    pub fn unknown_type(&self, poison: &TokenStream) -> TokenStream {
-        let runtime = self.runtime;
-        quote!(#runtime::Vetted<{ #poison }, ()>)
-    }
-
-    /// `ty`, in such a way that failing `check` is one error, and not one at each use.
-    fn vetted(&self, ty: TokenStream, check: TokenStream) -> TokenStream {
-        let runtime = self.runtime;
-        if self.is_generic(ty.clone()) {
-            return ty;
-        }
-        quote!(#runtime::Vetted<{ #runtime::#check::<#ty>() }, #ty>)
-    }
-
-    /// The field's position, which only the compiler knows once `cfg` has had its say.
-    pub fn position(&self, field: &Field) -> TokenStream {
-        let variant = variant(field);
-        quote!(__Position::#variant as ::core::primitive::usize)
-    }
-
-    /// The layouts that we name need no import.
-    pub fn layout(&self, layout: &Type) -> TokenStream {
-        let runtime = self.runtime;
-        match single_ident(layout).filter(|ident| LAYOUTS.iter().any(|known| ident == known)) {
-            Some(ident) => quote!(#runtime::layout::#ident),
-            None => self.vetted(layout.to_token_stream(), quote!(is_layout)),
-        }
-    }
-
     /// The arguments of `Field::View`.
     fn view_arguments(&self, field: &Field) -> TokenStream {
         let (runtime, mode) = (self.runtime, mode_ident());
@@ -164,7 +109,8 @@ impl Vertex<'_> {
             let (as_field, arguments, position) =
                 (self.as_field(field), self.view_arguments(field), self.position(field));
             let (conditions, ident) = (field.conditions(), &field.ident);
-            quote!(#conditions #ident: #as_field::view::<#arguments>(__frame, #position))
+            let over_read = field.over_read.unwrap_or(0);
+            quote!(#conditions #ident: #as_field::view::<#arguments>(__frame, #position, #over_read))
         });
         // A field that only a contract or the hardware reads is not dead.
         let uses = fields.iter().map(|field| {
@@ -225,12 +171,6 @@ impl Vertex<'_> {
             };
         }
     }
-}
-
-fn variant(field: &Field) -> syn::Ident {
-    let mut variant = field.ident.clone();
-    variant.set_span(proc_macro2::Span::call_site());
-    variant
 }
 
 /// With `poison`, the declaration has errors, and only what other code refers to is made.

@@ -1,7 +1,7 @@
 //! `#[edge(..)]`, `#[state(..)]` and `#[rows(..)]`.
 
 use quote::ToTokens;
-use syn::{Attribute, Fields, ItemStruct, Meta};
+use syn::{Attribute, Fields, ItemStruct, LitInt, Meta};
 
 use super::list::{each_option, flag, levels, text, value};
 use crate::{
@@ -28,6 +28,7 @@ fn one_field(parsed: &syn::Field, errors: &mut Errors) -> Option<Field> {
         ty: parsed.ty.clone(),
         name: None,
         stored: None,
+        over_read: None,
         outer: Placement::default(),
         rows: Placement::default(),
         levels: Vec::new(),
@@ -52,9 +53,18 @@ fn one_field(parsed: &syn::Field, errors: &mut Errors) -> Option<Field> {
     Some(field)
 }
 
+/// A tile keeps so many bytes mapped after any variable, for loads that run ahead.
+const MOST_OVER_READ: u8 = 24;
+
+fn over_read(bytes: LitInt) -> syn::Result<u8> {
+    let refusal =
+        || syn::Error::new(bytes.span(), format!("a tile allows an over-read of at most {MOST_OVER_READ} bytes"));
+    bytes.base10_parse().ok().filter(|&bytes| bytes <= MOST_OVER_READ).ok_or_else(refusal)
+}
+
 fn read_attribute(attribute: &Attribute, name: &str, field: &mut Field, errors: &mut Errors) {
     let known: &[_] = match name {
-        "edge" => &["layout", "align", "interleaved", "len", "name", "allow", "warn", "deny"],
+        "edge" => &["layout", "align", "interleaved", "len", "over_read", "name", "allow", "warn", "deny"],
         "state" => &["stored", "layout", "align", "interleaved", "len", "name", "allow", "warn", "deny"],
         _ => &["layout", "align", "interleaved", "len"],
     };
@@ -76,6 +86,7 @@ fn read_attribute(attribute: &Attribute, name: &str, field: &mut Field, errors: 
             "interleaved" => placement.interleaved = Some(flag(key, input)?),
             "len" => placement.len = Some(value(key, input)?),
             "name" => field.name = Some(text(key, input)?),
+            "over_read" => field.over_read = Some(over_read(value(key, input)?)?),
             "stored" => field.stored = Some(value(key, input)?),
             _ => field.levels.extend(levels(key, input)?),
         }

@@ -8,6 +8,8 @@ use crate::spelling::{bare, last_segment};
 pub struct Local {
     pub ident: Ident,
     pub mutable: bool,
+    /// Whether it may be a `&mut`, for all that its declaration shows.
+    pub may_be_unique: bool,
     /// How many indices certainly apply to arrays, slices or vectors. Those need no rewriting.
     pub native_depth: usize,
     /// How many closures enclose its declaration.
@@ -46,5 +48,17 @@ pub fn depth_of_value(value: &Expr) -> usize {
         Expr::Reference(reference) => depth_of_value(&reference.expr),
         Expr::Macro(call) if call.mac.path.is_ident("vec") => 1,
         _ => 0,
+    }
+}
+
+/// Whether the value of a `let` is certainly a view of tile memory, or at least no `&mut`.
+pub fn is_shared(value: &Expr) -> bool {
+    match value {
+        Expr::MethodCall(call) => {
+            ["cast", "slice", "skip", "as_input", "as_output"].iter().any(|view| call.method == view)
+        }
+        Expr::Tuple(tuple) => tuple.elems.iter().all(is_shared),
+        Expr::Field(_) | Expr::Index(_) => true,
+        _ => false,
     }
 }

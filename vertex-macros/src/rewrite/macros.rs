@@ -75,3 +75,23 @@ macro_rules! within_one_function {
     };
 }
 pub(crate) use within_one_function;
+
+/// For a visitor that inserts calls: those two, and no entry to any place where the compiler needs a constant.
+macro_rules! outside_constants {
+    () => {
+        $crate::rewrite::macros::within_one_function!();
+
+        fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+
+        fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
+
+        fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
+
+        fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
+
+        fn visit_expr_repeat_mut(&mut self, repeat: &mut syn::ExprRepeat) {
+            self.visit_expr_mut(&mut repeat.expr);
+        }
+    };
+}
+pub(crate) use outside_constants;

@@ -1,13 +1,14 @@
 //! The hidden parameter, which says which copy of the body is being compiled.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use syn::{
-    Expr, Generics, Ident, Path, PathArguments, parse_quote,
+    Expr, Generics, Ident, Path, PathArguments, Type, parse_quote,
     visit_mut::{self, VisitMut},
 };
 
 use super::macros::within_one_function;
-use crate::ast::Runtime;
+use crate::{ast::Runtime, spelling::single_ident};
 
 /// The types that have it: how many arguments a user writes, and whether a layout may follow them.
 const TYPES: &[(&str, usize, bool)] = &[
@@ -39,7 +40,32 @@ pub fn add_mode_parameter(generics: &mut Generics, runtime: &Runtime, with_defau
 /// Adds the parameter wherever one of those types is named, bare or by its path in the runtime.
 pub struct Annotate<'a> {
     pub runtime: &'a Runtime,
-    pub changed: bool,
+    /// The function's type parameters, which hide any type of ours.
+    hidden: Vec<Ident>,
+    /// Whether it has added the parameter to a type that is certainly ours.
+    certain: bool,
+    /// For each name that may be the user's own, a constant that says whether it is ours.
+    doubtful: Vec<TokenStream>,
+}
+
+impl<'a> Annotate<'a> {
+    pub fn new(runtime: &'a Runtime, hidden: Vec<Ident>) -> Self {
+        Self { runtime, hidden, certain: false, doubtful: Vec::new() }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.certain || !self.doubtful.is_empty()
+    }
+
+    /// Gives a free function the parameter, for the types that have been found in its signature.
+    pub fn declare(&self, generics: &mut Generics) {
+        let (runtime, mode, doubtful) = (self.runtime, mode_ident(), &self.doubtful);
+        add_mode_parameter(generics, runtime, false);
+        if !self.certain {
+            let bound = parse_quote!(#runtime::IsOurs<{ #((#doubtful))||* }>: #runtime::Allows<#mode>);
+            generics.make_where_clause().predicates.push(bound);
+        }
+    }
 }
 
 impl VisitMut for Annotate<'_> {
@@ -51,10 +77,23 @@ impl VisitMut for Annotate<'_> {
         if let Expr::Call(receiver) = &mut *call.receiver
             && let Expr::Path(function) = &mut *receiver.func
             && function.path.is_ident("lanes")
-            && ["each", "fold", "sum"].iter().any(|method| call.method == method)
+            && ["each", "fold", "sum", "min", "max", "one_by_one"].iter().any(|method| call.method == method)
         {
             let mode = mode_ident();
             function.path.segments[0].arguments = PathArguments::AngleBracketed(parse_quote!(::<#mode>));
+        }
+    }
+
+    /// A user may have a type called `Mask` or `Team`, so the compiler is asked whose a bare name is.
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let name =
+            single_ident(ty).filter(|ident| TYPES.iter().any(|(name, written, _)| *written == 0 && ident == name));
+        let Some(name) = name.cloned() else { return visit_mut::visit_type_mut(self, ty) };
+        if !self.hidden.contains(&name) {
+            let (runtime, mode) = (self.runtime, mode_ident());
+            let is_ours = quote!({ use #runtime::NotOurs as _; <#name>::__IS_OURS });
+            *ty = parse_quote!(<#runtime::IsOurs<#is_ours> as #runtime::Resolves>::To<#name, #runtime::#name<#mode>>);
+            self.doubtful.push(is_ours);
         }
     }
 
@@ -68,7 +107,7 @@ impl VisitMut for Annotate<'_> {
             };
             let is_last = at + 1 == len;
             match &mut segment.arguments {
-                PathArguments::None if written == 0 && is_last => {
+                PathArguments::None if written == 0 && is_last && in_runtime => {
                     segment.arguments = PathArguments::AngleBracketed(parse_quote!(::<#mode>))
                 }
                 PathArguments::None if name == "Lanes" && !is_last => {
@@ -84,7 +123,7 @@ impl VisitMut for Annotate<'_> {
                 }
                 _ => continue,
             }
-            self.changed = true;
+            self.certain = true;
         }
     }
 }

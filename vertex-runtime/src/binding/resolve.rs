@@ -87,8 +87,9 @@ pub(crate) fn resolve<P: Located>(binding: Binding<P>, target: Target) -> Resolv
         sizes.check_field(position, &mut mistakes);
     }
     mistakes.extend(descriptor.requirements.iter().filter_map(|requirement| sizes.check_requirement(requirement)));
-    let cycles = descriptor.cycles.filter(|_| mistakes.is_empty()).and_then(|cycles| sizes.evaluate(&cycles, 0)?.ok());
-    Resolved { instance: binding.instance, operands, cycles: cycles.map(|cycles| cycles as u64), mistakes }
+    let cycles = if mistakes.is_empty() { sizes.cycles() } else { None };
+    let cycles = cycles.and_then(|cycles| cycles.map_err(|mistake| mistakes.push(mistake)).ok());
+    Resolved { instance: binding.instance, operands, cycles, mistakes }
 }
 
 fn unknown_field(descriptor: &Descriptor, name: &str) -> Mistake {

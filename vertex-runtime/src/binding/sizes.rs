@@ -3,9 +3,9 @@
 use super::mistake::{FieldName, Mistake, MistakeKind as Kind};
 use crate::{
     descriptor::{Descriptor, FieldRow, Form, Formula, Shape},
+    execution::unwind,
     target::Target,
     text::counted,
-    vertex::unwind,
 };
 
 /// The shapes of a vertex's fields, as far as they are known.
@@ -117,6 +117,18 @@ impl Sizes {
                 limit,
             );
         }
+    }
+
+    /// The estimate of cycles, if there is one and the shapes that it needs are known.
+    pub(super) fn cycles(&self) -> Option<Result<u64, Mistake>> {
+        let formula = self.descriptor.cycles?;
+        let why = match self.evaluate(&formula, 0)? {
+            Ok(cycles) if cycles <= isize::MAX as usize => return Some(Ok(cycles as u64)),
+            Ok(_) => "it is negative".to_owned(),
+            Err(panic) => panic,
+        };
+        let needed = format!("values for which `cycles = {}` can be computed ({why})", formula.text);
+        Some(Err(Mistake::of_vertex(Kind::Requirement, self.inputs(&formula), needed)))
     }
 
     pub(super) fn check_requirement(&self, requirement: &Formula<bool>) -> Option<Mistake> {

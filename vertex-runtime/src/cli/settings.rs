@@ -42,9 +42,9 @@ pub(super) struct TileFlags {
     /// The seed of the workers' generators, for random numbers and stochastic rounding
     #[arg(long, value_name = "S", default_value_t)]
     seed: u32,
-    /// The accesses after which a checked launch is taken to spin
-    #[arg(long, value_name = "N", default_value_t = Settings::default().access_budget)]
-    access_budget: u64,
+    /// Stop a checked launch after so many accesses, and not when a loop seems to spin
+    #[arg(long, value_name = "N")]
+    access_budget: Option<u64>,
 }
 
 impl TileFlags {
@@ -57,6 +57,7 @@ impl TileFlags {
             overflow: has(Trap::Overflow),
         };
         let environment = FloatEnvironment { overflow, rounding, traps };
+        let access_budget = access_budget.unwrap_or(Settings::default().access_budget);
         let settings = Settings { mode, instruction_set, environment, access_budget, ..Settings::default() };
         let mut tile = Tile::new(target).with(settings);
         tile.seed(seed);

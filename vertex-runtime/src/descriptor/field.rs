@@ -118,6 +118,8 @@ pub struct FieldDescriptor {
     pub outer: Placement,
     /// Each of its rows.
     pub rows: Option<Placement>,
+    /// The bytes past the end of its data that a body may read. They hold poison.
+    pub over_read: u8,
     /// The level of each kind of finding on it, where the field or its vertex sets one.
     pub levels: Levels,
 }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Edge, Execution, Frame, Rows, access::View, direction::Direction};
+use super::{Edge, Execution, Frame, Rows, View, direction::Direction, view::Traits};
 use crate::{
     descriptor::{Form, Role, Shape, layout::Layout},
     memory::{Buffer, Extent},
@@ -30,7 +30,7 @@ pub trait Field {
     type Placed;
 
     #[doc(hidden)]
-    fn view<L: Layout, R: Layout, M: Execution>(frame: Frame<M>, field: usize) -> Self::View<L, R, M>;
+    fn view<L: Layout, R: Layout, M: Execution>(frame: Frame<M>, field: usize, over_read: u8) -> Self::View<L, R, M>;
 
     #[doc(hidden)]
     fn size(shape: &Shape) -> Self::Size<'_>;
@@ -40,8 +40,8 @@ pub trait Field {
 }
 
 #[inline(always)]
-fn view_of<M: Execution>(frame: Frame<M>, field: usize) -> View<M> {
-    View::new(frame, field, field as u8, View::watch(frame.mode(), field)).expect("each field has a slot")
+fn view_of<M: Execution>(frame: Frame<M>, traits: Traits) -> View<M> {
+    View::new(frame, traits.field.into(), traits).expect("each field has a slot")
 }
 
 /// Constant state was written when the launch was bound and cannot change, so the checker need not hear of it.
@@ -66,7 +66,7 @@ impl<T: Element> Field for T {
     type Placed = Buffer<T>;
 
     #[inline(always)]
-    fn view<L: Layout, R: Layout, M: Execution>(frame: Frame<M>, field: usize) -> T {
+    fn view<L: Layout, R: Layout, M: Execution>(frame: Frame<M>, field: usize, _: u8) -> T {
         constant(frame, field)
     }
 
@@ -106,6 +106,7 @@ impl<const CONDITION: bool, Yes: CountStorage, No: CountStorage> CountStorage fo
 
 /// A `usize` field with `stored = S`.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct Count<S, Declared = usize>(PhantomData<(S, Declared)>);
 
 macro_rules! counts {
@@ -118,7 +119,7 @@ macro_rules! counts {
             type Placed = Extent;
 
             #[inline(always)]
-            fn view<L: Layout, R: Layout, M: Execution>(frame: Frame<M>, field: usize) -> usize {
+            fn view<L: Layout, R: Layout, M: Execution>(frame: Frame<M>, field: usize, _: u8) -> usize {
                 match const { <$stored as CountStorage>::TYPE.bytes() } {
                     1 => constant::<u8, M>(frame, field).into(),
                     2 => constant::<u16, M>(frame, field).into(),
@@ -145,7 +146,7 @@ counts! {
 /// Fields that a contract sees as a [`Shape`].
 macro_rules! shaped {
     ($(
-        [$($generics:tt)*] $field:ty: $role:expr, $form:expr, $view:ty, |$frame:ident, $position:ident| $make:expr,
+        [$($generics:tt)*] $field:ty: $role:expr, $form:expr, $view:ty, |$frame:ident, $traits:ident| $make:expr,
         $placed:ty, |$pieces:ident| $place:expr;
     )*) => {$(
         #[diagnostic::do_not_recommend]
@@ -156,7 +157,8 @@ macro_rules! shaped {
             type Placed = $placed;
 
             #[inline(always)]
-            fn view<L: Layout, R: Layout, M: Execution>($frame: Frame<M>, $position: usize) -> $view {
+            fn view<L: Layout, R: Layout, M: Execution>($frame: Frame<M>, field: usize, over_read: u8) -> $view {
+                let $traits = Traits::of($frame.mode(), field, $role, over_read);
                 $make
             }
 
@@ -173,21 +175,21 @@ macro_rules! shaped {
 
 shaped! {
     [const N: usize] [T; N]: Role::Constant, Form::Array(N),
-        [T; N], |frame, field| if N == 0 { [T::default(); N] } else { constant(frame, field) },
+        [T; N], |frame, traits| if N == 0 { [T::default(); N] } else { constant(frame, traits.field.into()) },
         Buffer<T>, |pieces| buffer(&pieces[0]);
     [D: Direction] Edge<T, D>: D::ROLE, if D::ROLE.is_state() { Form::Value } else { Form::Scalar },
-        Edge<T, D, L::Seen, M>, |frame, field| Edge::new(view_of(frame, field), 1),
+        Edge<T, D, L::Seen, M>, |frame, traits| Edge::new(view_of(frame, traits), 1),
         Buffer<T>, |pieces| buffer(&pieces[0]);
     [D: Direction] Edge<[T], D>: D::ROLE, Form::Vector,
-        Edge<[T], D, L::Seen, M>, |frame, field| {
-            let view = view_of(frame, field);
+        Edge<[T], D, L::Seen, M>, |frame, traits| {
+            let view = view_of(frame, traits);
             Edge::new(view, view.window.len::<T>())
         },
         Buffer<T>, |pieces| buffer(&pieces[0]);
     [D: Direction] Rows<Edge<T, D>>: D::ROLE, Form::ScalarRows,
-        Rows<Edge<T, D, R::Seen, M>, L::Seen, M>, |frame, field| Rows::new(frame, field),
+        Rows<Edge<T, D, R::Seen, M>, L::Seen, M>, |frame, traits| Rows::new(frame, traits),
         Vec<Buffer<T>>, |pieces| pieces.iter().map(buffer).collect();
     [D: Direction] Rows<Edge<[T], D>>: D::ROLE, Form::Rows,
-        Rows<Edge<[T], D, R::Seen, M>, L::Seen, M>, |frame, field| Rows::new(frame, field),
+        Rows<Edge<[T], D, R::Seen, M>, L::Seen, M>, |frame, traits| Rows::new(frame, traits),
         Vec<Buffer<T>>, |pieces| pieces.iter().map(buffer).collect();
 }

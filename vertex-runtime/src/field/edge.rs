@@ -1,17 +1,16 @@
 //! An edge: one value or a vector, in tile memory.
 
-use std::{fmt, marker::PhantomData, ops::Range, panic::Location};
+use std::{fmt, marker::PhantomData, ops::Range};
 
 use super::{
-    Assignable, Execution, Padded, Position,
-    access::View,
+    Accepts, Assignable, Execution, Padded, Position, View,
     direction::{Direction, Own, Read, Writable, Write},
-    position::Accepts,
 };
 use crate::{
     descriptor::layout::{Span, StoresLength},
-    lanes::{Host, Lanes, lanes},
-    numbers::{Element, Plain, registers::Site},
+    execution::{Host, Site},
+    lanes::{Lanes, lanes},
+    numbers::{Element, Plain},
 };
 
 /// One `T`, or a vector `[T]`, that the body reads.
@@ -45,6 +44,8 @@ impl<T: ?Sized, D, L, M: Copy> Clone for Edge<T, D, L, M> {
 }
 
 impl<T: ?Sized, D, L, M: Copy> Copy for Edge<T, D, L, M> {}
+
+impl<T: ?Sized, D, L, M> std::panic::RefUnwindSafe for Edge<T, D, L, M> {}
 
 impl<T: ?Sized, D: Direction, L, M> fmt::Debug for Edge<T, D, L, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -85,7 +86,7 @@ impl<T: Element, D, L, M: Execution> Edge<T, D, L, M> {
     #[inline(always)]
     #[track_caller]
     pub fn get(&self) -> T {
-        self.view.read(0, Location::caller())
+        self.view.read(0, Site::caller())
     }
 
     /// Stores the value.
@@ -95,7 +96,7 @@ impl<T: Element, D, L, M: Execution> Edge<T, D, L, M> {
     where
         D: Writable,
     {
-        self.view.write(0, value, Location::caller());
+        self.view.write(0, value, Site::caller());
     }
 }
 
@@ -104,14 +105,14 @@ impl<T: Plain, D, L, M: Execution> Edge<[T], D, L, M> {
     #[inline(always)]
     #[track_caller]
     pub fn get<I: Position<Self>>(&self, at: I) -> I::Value {
-        at.load(self, Location::caller())
+        at.load(self, Site::caller())
     }
 
     /// Stores an element or lanes. At a lane index, one element stands for all.
     #[inline(always)]
     #[track_caller]
     pub fn set<I: Assignable<Self, Direction: Writable, Value: Accepts<Given>>, Given>(&self, at: I, value: Given) {
-        at.store(self, Accepts::accept(value), Location::caller());
+        at.store(self, Accepts::accept(value), Site::caller());
     }
 
     /// The number of elements, if the layout stores it.
@@ -139,7 +140,7 @@ impl<T: Plain, D, L, M: Execution> Edge<[T], D, L, M> {
     where
         L: StoresLength,
     {
-        Elements { view: self.view, indices: 0..self.len, site: Location::caller(), element: PhantomData }
+        Elements { view: self.view, indices: 0..self.len, site: Site::caller(), element: PhantomData }
     }
 
     #[doc(hidden)]
@@ -167,18 +168,15 @@ impl<T: Plain, D, L, M: Execution> Edge<[T], D, L, M> {
     /// A view of `range`, with a length whatever the layout. The range may pass the end: only accesses are checked.
     #[inline(always)]
     pub fn slice(&self, range: Range<usize>) -> Edge<[T], D, Span, M> {
-        let (mut view, len) = (self.view, range.end.saturating_sub(range.start));
-        view.window = view.window.part::<T>(range.start, len);
-        Edge::new(view, len)
+        let len = range.end.saturating_sub(range.start);
+        Edge::new(self.view.part::<T>(range.start, len), len)
     }
 
     /// The view from element `count` on, as `pointer + count` is. It may pass the end: only accesses are checked.
     #[inline(always)]
     #[must_use]
     pub fn skip(&self, count: usize) -> Self {
-        let mut view = self.view;
-        view.window = view.window.part::<T>(count, usize::MAX);
-        Self::new(view, self.len.saturating_sub(count))
+        Self::new(self.view.part::<T>(count, usize::MAX), self.len.saturating_sub(count))
     }
 
     /// The same bytes as a vector of `U`, as `reinterpret_cast` gives. Each access is checked for alignment.
@@ -198,10 +196,12 @@ impl<T: Element, D, L, M: Execution> Edge<[T], D, L, M> {
         D: Writable,
         L: StoresLength,
     {
-        let site = Location::caller();
-        lanes(self.len).each(
+        let site = Site::caller();
+        lanes(self.len).drive(
+            (),
+            site,
             #[inline(always)]
-            |i| self.view.store(i, Lanes::splat(value), site),
+            |(), i| self.view.store(i, Lanes::splat(value), site),
         );
     }
 
@@ -219,6 +219,12 @@ pub struct Elements<T, M = Host> {
     indices: Range<usize>,
     site: Site,
     element: PhantomData<T>,
+}
+
+impl<T, M> fmt::Debug for Elements<T, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Elements").field(&self.indices).finish()
+    }
 }
 
 impl<T: Plain, M: Execution> Iterator for Elements<T, M> {

@@ -1,25 +1,30 @@
 //! A vertex's fields, as its body sees them.
 
-mod access;
+mod bounds;
 mod declared;
 pub mod direction;
 mod edge;
-mod execution;
+mod lane_access;
+pub(crate) mod member;
+mod mode;
 mod padded;
 mod position;
+mod raw;
 mod rows;
-#[doc(hidden)]
-pub mod sugar;
+pub(crate) mod sugar;
+mod view;
 mod window;
 
-pub(crate) use access::OutOfBounds;
+pub(crate) use bounds::OutOfBounds;
 pub use declared::{Count, CountStorage, Field, If};
 pub use edge::{Edge, Elements, InOut, InOutIf, Input, Output, State};
-pub use execution::Execution;
-pub(crate) use execution::{Generators, generators_of};
+pub use mode::Execution;
+pub(crate) use mode::General;
 pub use padded::Padded;
-pub use position::{Assignable, Position};
+pub use position::{Accepts, Assignable, Position};
+pub use raw::RawEdge;
 pub use rows::Rows;
+pub(crate) use view::View;
 pub(crate) use window::Context;
 #[doc(hidden)]
 pub use window::Frame;

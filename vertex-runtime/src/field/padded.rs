@@ -1,11 +1,12 @@
 //! A view that spreads packed groups out to a width that lanes can use.
 
-use std::{marker::PhantomData, panic::Location};
+use std::{fmt, marker::PhantomData};
 
-use super::{Execution, Position, access::View};
+use super::{Execution, Position, View};
 use crate::{
-    lanes::{Host, LaneIndex, Lanes},
-    numbers::{Element, registers::Site},
+    execution::{Host, Site, state},
+    lanes::{LaneIndex, Lanes},
+    numbers::Element,
 };
 
 /// The view of [`Edge::padded`](super::Edge::padded). `TO` is 2 or 4.
@@ -13,6 +14,12 @@ use crate::{
 /// Its index `i` is element `i % TO` of group `i / TO`. Lanes must start on a group, and a team must not split one.
 #[derive(Clone, Copy)]
 pub struct Padded<T, const FROM: usize, const TO: usize, M = Host>(View<M>, PhantomData<T>);
+
+impl<T, const FROM: usize, const TO: usize, M> fmt::Debug for Padded<T, FROM, TO, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Padded<{FROM}, {TO}>")
+    }
+}
 
 impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Padded<T, FROM, TO, M> {
     #[inline(always)]
@@ -25,7 +32,7 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Padded<T, FRO
     #[inline(always)]
     #[track_caller]
     pub fn get<I: Position<Self>>(&self, at: I) -> I::Value {
-        at.load(self, Location::caller())
+        at.load(self, Site::caller())
     }
 
     /// How many real elements come before padded index `at`.
@@ -52,19 +59,19 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padd
     #[inline(always)]
     #[track_caller]
     fn load(self, padded: &Padded<T, FROM, TO, M>, site: Site) -> Lanes<T, M> {
-        assert!(
-            (self.start | self.grain).is_multiple_of(TO),
-            "lanes and workers must take whole groups of a padded view"
-        );
-        let packed = Padded::<T, FROM, TO, M>::packed;
-        let real = LaneIndex {
-            start: packed(self.start),
-            base: packed(self.base),
-            first: packed(self.first),
-            end: packed(self.end),
-            grain: packed(self.grain),
-            ..self
-        };
-        self.zero_inactive(Lanes::from_raw(padded.0.lane_spot::<T>(real, false, site).load_padded::<FROM, TO>()))
+        if self.single.is_some() {
+            return Lanes::splat(self.start.load(padded, site));
+        }
+        let (view, packed) = (&padded.0, Padded::<T, FROM, TO, M>::packed);
+        let grain = if M::CHECKED && self.position == 0 { state::workers().grain as usize } else { 0 };
+        assert!((self.start | grain).is_multiple_of(TO), "lanes and workers must take whole groups of a padded view");
+        let spot = view.lane_spot::<T>(packed(self.start), packed(self.count), false, site);
+        if view.is_noted(self) {
+            std::hint::cold_path();
+            let (offset, in_bounds) =
+                (view.offset_of(spot.host_address()), view.window.len::<T>() - packed(self.start));
+            view.mode.monitor().checker.padded(offset, packed, in_bounds, view.touch(size_of::<T>(), false), site);
+        }
+        self.or_past_tail(Lanes::from_raw(spot.load_padded::<FROM, TO>()), Lanes::splat(T::default()))
     }
 }

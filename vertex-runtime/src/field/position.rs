@@ -5,8 +5,9 @@ use std::ops::{Range, RangeFrom, RangeTo};
 use super::{Edge, Execution, direction::Writable};
 use crate::{
     descriptor::layout::Span,
+    execution::Site,
     lanes::{IntoLanes, LaneIndex, Lanes, Strided},
-    numbers::{Element, Plain, registers::Site},
+    numbers::{Element, Plain},
 };
 
 /// An index that reads from the view `V`.

@@ -1,13 +1,12 @@
 //! A vector of edges.
 
-use std::{fmt, marker::PhantomData, panic::Location};
+use std::{fmt, marker::PhantomData};
 
-use super::{Assignable, Edge, Execution, Frame, OutOfBounds, Position, access::View, direction::Writable};
+use super::{Assignable, Edge, Execution, Frame, OutOfBounds, Position, View, direction::Writable, view::Traits};
 use crate::{
     descriptor::layout::{Span, StoresLength},
-    lanes::Host,
-    numbers::{Element, registers::Site},
-    shadow::Watch,
+    execution::{Host, Site},
+    numbers::Element,
 };
 
 /// A vector of edges: `Rows<Input<[T]>>` is Poplar's `Vector<Input<Vector<T>>>`, or with a list layout its `VectorList`.
@@ -16,10 +15,11 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Rows<E, L = Span, M = Host> {
     table: Frame<M>,
-    field: u8,
-    watch: Watch,
+    traits: Traits,
     marker: PhantomData<(E, L)>,
 }
+
+impl<E, L, M> std::panic::RefUnwindSafe for Rows<E, L, M> {}
 
 impl<E, L, M> fmt::Debug for Rows<E, L, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -29,19 +29,14 @@ impl<E, L, M> fmt::Debug for Rows<E, L, M> {
 
 impl<E, L, M: Execution> Rows<E, L, M> {
     #[inline(always)]
-    pub(super) fn new(frame: Frame<M>, field: usize) -> Self {
-        Self {
-            table: frame.rows(field),
-            field: field as u8,
-            watch: View::watch(frame.mode(), field),
-            marker: PhantomData,
-        }
+    pub(super) fn new(frame: Frame<M>, traits: Traits) -> Self {
+        Self { table: frame.rows(traits.field.into()), traits, marker: PhantomData }
     }
 
     #[inline(always)]
     fn view(&self, row: usize, site: Site) -> View<M> {
-        let Some(view) = View::new(self.table, row, self.field, self.watch) else {
-            OutOfBounds::row(self.field, row, site)
+        let Some(view) = View::new(self.table, row, self.traits) else {
+            OutOfBounds::row(self.traits.field, row, site)
         };
         view
     }
@@ -50,14 +45,14 @@ impl<E, L, M: Execution> Rows<E, L, M> {
     #[inline(always)]
     #[track_caller]
     pub fn get<I: Position<Self>>(&self, row: I) -> I::Value {
-        row.load(self, Location::caller())
+        row.load(self, Site::caller())
     }
 
     /// Stores the value of one edge.
     #[inline(always)]
     #[track_caller]
     pub fn set<I: Assignable<Self, Direction: Writable>>(&self, row: I, value: I::Value) {
-        row.store(self, value, Location::caller());
+        row.store(self, value, Site::caller());
     }
 
     /// The number of rows, if the layout stores it.
@@ -86,7 +81,7 @@ impl<E, L, M: Execution> Rows<E, L, M> {
         L: StoresLength,
         usize: Position<Self>,
     {
-        let site = Location::caller();
+        let site = Site::caller();
         (0..self.len()).map(
             #[inline(always)]
             move |row| row.load(self, site),
@@ -101,7 +96,7 @@ impl<E, L, M: Execution> Rows<E, L, M> {
         L: StoresLength,
         usize: Position<Self>,
     {
-        let site = Location::caller();
+        let site = Site::caller();
         (0..self.len()).map(
             #[inline(always)]
             move |row| row.load(&self, site),

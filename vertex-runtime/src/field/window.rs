@@ -1,6 +1,6 @@
 //! Pointers into tile memory, behind bounds checks.
 //!
-//! This is one of the two modules with `unsafe`. Its invariants:
+//! Its `unsafe` rests on these invariants:
 //!
 //! 1. Every pointer here comes from a [`Context`], whose memory is shared cells that reach [`PADDING`] bytes beyond
 //!    the end of every slot. A [`Window`] that is not empty lies within one slot.
@@ -12,20 +12,24 @@
 
 use std::{cell::Cell, marker::PhantomData, ptr, slice};
 
-use super::execution::{Checked, Execution, Fast, Generators};
+use super::mode::{Checked, Execution, Fast, Monitor};
 use crate::{
-    lanes::{Engine, LANES, Raw, isa::Isa},
+    execution::{Engine, state},
     memory::{PADDING, Slot, SlotTable},
-    numbers::{Element, Plain, registers},
-    shadow::{Checker, Monitor, Scene},
+    numbers::{Element, Plain, control::Generators, lanewise::Raw},
+    shadow::Checker,
+    simd::{
+        LANES,
+        isa::{Isa, f16c},
+    },
 };
 
 /// Everything that one launch lends to a body.
-pub struct Context<'t> {
+pub(crate) struct Context<'t> {
     memory: &'t [Cell<u8>],
     slots: &'t [Slot],
     generators: &'t Generators,
-    checking: Option<(&'t Checker, &'t Scene<'t>)>,
+    checker: Option<&'t Checker<'t>>,
 }
 
 impl<'t> Context<'t> {
@@ -34,10 +38,10 @@ impl<'t> Context<'t> {
         memory: &'t [Cell<u8>],
         slots: &'t SlotTable,
         generators: &'t Generators,
-        checking: Option<(&'t Checker, &'t Scene<'t>)>,
+        checker: Option<&'t Checker<'t>>,
     ) -> Self {
         assert!(slots.end() + PADDING <= memory.len(), "binding grows memory to hold the launch");
-        Self { memory, slots: slots.all(), generators, checking }
+        Self { memory, slots: slots.all(), generators, checker }
     }
 
     #[inline(always)]
@@ -45,22 +49,23 @@ impl<'t> Context<'t> {
         Frame { memory: self.memory.as_ptr().cast::<u8>().cast_mut(), slots: self.slots, first: 0, mode }
     }
 
-    /// The caller has cleared `watched` in this thread's registers. Only a launch sets it, and launches do not nest.
+    /// The thread must be ready for this copy: see [`Spot::assume_copy`].
     #[inline(always)]
     pub(crate) fn fast<I: Isa>(&self) -> Frame<Fast<'t, I>> {
         self.frame(Fast { generators: self.generators, isa: PhantomData })
     }
 
+    /// `concurrent` is whether more than one worker runs the vertex.
     #[inline(always)]
-    pub(crate) fn checked<I: Isa, const GENERAL: bool>(&self) -> Frame<Checked<'t, I, GENERAL>> {
-        let (checker, scene) = self.checking.expect("a checked copy runs with a checker");
-        let monitor = Monitor { checker, scene, origin: self.memory.as_ptr().addr() };
+    pub(crate) fn checked<I: Isa, const GENERAL: bool>(&self, concurrent: bool) -> Frame<Checked<'t, I, GENERAL>> {
+        let checker = self.checker.expect("a checked copy runs with a checker");
+        let monitor = Monitor { checker, tables: checker.tables, origin: self.memory.as_ptr().addr(), concurrent };
         self.frame(Checked { generators: self.generators, monitor, isa: PhantomData })
     }
 }
 
 /// The slots of a launch's fields, or of one field's rows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Frame<M> {
     memory: *mut u8,
     slots: *const [Slot],
@@ -140,10 +145,11 @@ impl<M: Engine> Window<M> {
     /// As much as it has of `count` elements from `first` on.
     #[inline(always)]
     pub fn part<T>(self, first: usize, count: usize) -> Self {
-        let count = count.min(self.len::<T>().saturating_sub(first));
         Self {
             start: self.start.wrapping_add(first.wrapping_mul(size_of::<T>())),
-            bytes: count * size_of::<T>(),
+            bytes: count
+                .saturating_mul(size_of::<T>())
+                .min(self.bytes.saturating_sub(first.saturating_mul(size_of::<T>()))),
             ..self
         }
     }
@@ -172,13 +178,23 @@ impl<T: Plain, M: Engine> Spot<T, M> {
         self.0.addr()
     }
 
+    /// Scalar halves and unmarked helpers ask the thread which copy is running. Told the answer, the compiler drops
+    /// their other paths. A store could change it for all that the compiler knows, so each access tells it again.
+    #[inline(always)]
+    fn assume_copy() {
+        if !cfg!(debug_assertions) {
+            // SAFETY: a spot exists only inside a body. The executor sets both flags for its copy before it starts,
+            // and refuses to start another launch on the thread until it ends.
+            unsafe {
+                std::hint::assert_unchecked(state::is_checked() == M::CHECKED);
+                std::hint::assert_unchecked(f16c::is_enabled() == (M::Isa::HAS_F16C && !M::GENERAL));
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn read(&self) -> T {
-        if !M::CHECKED {
-            // The operators of `Half` test this flag. Knowing it lets the compiler drop their slow path and vectorise.
-            // SAFETY: an unchecked `M` is `Fast`, which exists only while the flag is clear (see `Context::fast`).
-            unsafe { std::hint::assert_unchecked(!registers::watched()) };
-        }
+        Self::assume_copy();
         // SAFETY: the bytes are initialised memory (1, 2), and nothing writes them while this reference lives (3).
         T::read(unsafe { slice::from_raw_parts(self.0, size_of::<T>()) })
     }
@@ -187,6 +203,7 @@ impl<T: Plain, M: Engine> Spot<T, M> {
     pub fn write(&self, value: T) {
         // SAFETY: the bytes are in cells (1, 2), and nothing else uses them while this reference lives (3).
         value.write(unsafe { slice::from_raw_parts_mut(self.0, size_of::<T>()) });
+        Self::assume_copy();
     }
 }
 

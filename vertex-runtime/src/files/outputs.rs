@@ -31,7 +31,7 @@ impl Outputs {
     pub fn of(tile: &Tile, launch: &impl AsRef<Launch>) -> Self {
         let launch = launch.as_ref();
         let fields = launch.instance().descriptor().fields.iter().enumerate();
-        let read = |position| launch.extents(position).into_iter().map(|extent| tile.read_values(extent)).collect();
+        let read = |position| launch.extents(position).into_iter().map(|extent| tile.read_or_zero(extent)).collect();
         let writable = fields.filter(|(_, field)| field.role.is_writable());
         Self {
             descriptor: launch.instance().descriptor(),

@@ -76,27 +76,48 @@ kinds! {
     /// A wide access that is aligned, although the declaration does not promise it.
     LuckyAlignment, "lucky_alignment", Warn,
         "another placement would fault: declare the alignment with `align = ..`";
-    /// A half or a quarter that is too big for its type.
+    /// A lane loop that would not give what the loop over its indices gives.
+    LaneDependence, "lane_dependence", Deny,
+        "lanes take 32 indices at once: write a `for` loop, or put `.one_by_one()` before `.each`";
+    /// A team whose six workers would not do what the body says. It stops the launch.
+    TeamMisuse, "team_misuse", Deny,
+        "workers share nothing but memory: store each one's result, and combine them in a later phase";
+    /// An integer that does not fit its type, where a `usize` has 32 bits. It stops the launch.
+    IntegerOverflow, "integer_overflow", Deny,
+        "compute in a wider type or, if it is meant to wrap, write `wrapping_add`, `wrapping_mul` and so on";
+    /// A float, a half or a quarter that is too big for its type.
     Overflow, "overflow", Warn,
         "compute in float with `widen`, and `narrow` the result";
-    /// A half or a quarter that is NaN.
+    /// A float that is subnormal, which a tile very probably flushes to zero.
+    Underflow, "underflow", Warn,
+        "a tile very probably gives 0: scale the operands or, if that is as good, `allow(underflow)`";
+    /// A result that is NaN, or a comparison with NaN.
     InvalidOperation, "invalid_operation", Warn,
         "look for 0 / 0, the root or logarithm of a negative number, or NaN in the input";
-    /// A division of halves, or of lanes of integers, by zero.
+    /// A division by zero, or another exact infinity such as the logarithm of zero.
     DivisionByZero, "division_by_zero", Warn,
         "guard the divisor, or add a small epsilon to it";
     /// A float that is infinite or NaN when it is stored.
     NonFinite, "non_finite", Warn,
         "look upstream for a division by zero, an overflow or NaN; if it is meant, `allow(non_finite)`";
+    /// Arithmetic in `f64`, which a tile can do only in software.
+    DoublePrecision, "double_precision", Warn,
+        "a tile has no `f64` hardware: compute in `f32`, and give float literals a type";
+    /// A value on the heap, which a tile does not have.
+    HeapAllocation, "heap_allocation", Warn,
+        "a tile has no heap: use an array, or an edge for scratch";
+    /// Local variables that the tile's memory cannot hold, or recursion without end. It stops the launch.
+    StackOverflow, "stack_overflow", Deny,
+        "every worker has a stack in the tile's memory: keep large data in an edge for scratch";
     /// An exception that the floating-point environment traps. It stops the launch, in either mode.
     Trap, "trap", Deny,
         "the floating-point environment traps this exception: avoid it, or turn its trap off";
     /// `compute` returned false. It fails the launch, in either mode.
     ReturnedFalse, "returned_false", Deny,
         "a worker that exits with false fails the run";
-    /// The launch used up its access budget. It stops the launch.
+    /// A loop that never ends, or a launch that used up its access budget. It stops the launch.
     AccessBudget, "access_budget", Deny,
-        "workers run one after another here, so one that waits for another waits for ever\nuse a supervisor's phases as the barrier or, if the work is real, raise the access budget";
+        "workers run one after another here, so one that waits for another waits for ever\nuse a supervisor's phases as the barrier or, if the work is real, set an access budget that covers it";
     /// The body panicked. It stops the launch, in either mode.
     Panic, "panic", Deny,
         "if this depends on sizes or state, rule it out with `requires(..)`";
@@ -105,7 +126,8 @@ kinds! {
 impl Kind {
     /// Whether it depends on the values computed, more than on how the codelet is written.
     pub const fn is_arithmetic(self) -> bool {
-        matches!(self, Self::Overflow | Self::InvalidOperation | Self::DivisionByZero | Self::NonFinite)
+        use Kind::*;
+        matches!(self, IntegerOverflow | Overflow | Underflow | InvalidOperation | DivisionByZero | NonFinite)
     }
 }
 

@@ -45,7 +45,8 @@ impl Finding {
             }
             (later, earlier) => later.into_iter().chain(earlier).map(|mark| vec![mark]).collect(),
         };
-        let is_operation = self.field.is_none() && (self.kind.is_arithmetic() || self.kind == Kind::Trap);
+        let is_operation = self.field.is_none()
+            && (self.kind.is_arithmetic() || matches!(self.kind, Kind::Trap | Kind::DoublePrecision));
         groups.into_iter().flat_map(|marks| excerpt(marks, is_operation)).collect()
     }
 }

@@ -37,6 +37,14 @@ pub struct Access {
     pub label: String,
 }
 
+impl Access {
+    /// `worker` doing `what` at `location`.
+    pub(crate) fn by(worker: Option<u8>, location: Location, what: &str) -> Self {
+        let who = worker.map_or("this".to_owned(), |worker| format!("worker {worker}"));
+        Self { worker, location: Some(location), label: format!("{who} {what}") }
+    }
+}
+
 /// One thing that went wrong in a launch, or would on hardware.
 ///
 /// `Display` renders it with a source excerpt and a hint, and the alternate form `{:#}` adds terminal colours.

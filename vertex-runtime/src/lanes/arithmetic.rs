@@ -5,8 +5,12 @@ use std::ops::{
     Neg, Not, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign,
 };
 
-use super::{Engine, IntoLanes, Lanes, kernels::operation};
-use crate::numbers::{Half, Integer, Number};
+use super::{Engine, IntoLanes, Lanes};
+use crate::{
+    execution::Site,
+    numbers::{Half, Integer, Number},
+    simd::kernels::operation,
+};
 
 macro_rules! operators {
     ($bound:ident: $($operator:ident $method:ident $assign:ident $assign_method:ident $operation:ident),*) => {$(
@@ -16,7 +20,7 @@ macro_rules! operators {
             #[inline(always)]
             #[track_caller]
             fn $method(self, other: Other) -> Self {
-                Self::from_raw(T::binary::<M, { operation::$operation }>(&self.0, &other.into_lanes().0))
+                Self::from_raw(T::binary::<M, { operation::$operation }>(&self.0, &other.into_lanes().0, Site::caller()))
             }
         }
 
@@ -39,6 +43,48 @@ operators!(Integer:
     BitXor bitxor BitXorAssign bitxor_assign XOR,
     Shl shl ShlAssign shl_assign SHIFT_LEFT, Shr shr ShrAssign shr_assign SHIFT_RIGHT
 );
+
+macro_rules! wrapping {
+    ($($(#[$doc:meta])* $method:ident $operation:ident;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        #[track_caller]
+        pub fn $method(self, other: impl IntoLanes<T, M>) -> Self {
+            self.wrapping::<{ operation::$operation }>(other.into_lanes(), Site::caller())
+        }
+    )*};
+}
+
+impl<T: Number, M: Engine> Lanes<T, M> {
+    #[inline(always)]
+    pub(crate) fn wrapping<const OPERATION: u8>(self, other: Self, site: Site) -> Self {
+        Self::from_raw(T::wrapping::<M, OPERATION>(&self.0, &other.0, site))
+    }
+
+    wrapping! {
+        /// `+`, except that integers wrap.
+        wrapping_add ADD;
+        /// `-`, except that integers wrap.
+        wrapping_sub SUBTRACT;
+        /// `*`, except that integers wrap.
+        wrapping_mul MULTIPLY;
+    }
+}
+
+impl<T: Integer, M: Engine> Lanes<T, M> {
+    wrapping! {
+        /// `<<` by `other` modulo the type's bits.
+        wrapping_shl SHIFT_LEFT;
+        /// `>>` by `other` modulo the type's bits.
+        wrapping_shr SHIFT_RIGHT;
+    }
+
+    /// Zero minus this, wrapping.
+    #[inline(always)]
+    pub fn wrapping_neg(self) -> Self {
+        Self::splat(T::ZERO).wrapping_sub(self)
+    }
+}
 
 macro_rules! scalar_on_the_left {
     ($($scalar:ty),*) => {$(
@@ -63,8 +109,9 @@ impl<T: Number + Neg, M: Engine> Neg for Lanes<T, M> {
     type Output = Self;
 
     #[inline(always)]
+    #[track_caller]
     fn neg(self) -> Self {
-        Self::from_raw(T::negate::<M>(&self.0))
+        Self::from_raw(T::negate::<M>(&self.0, Site::caller()))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::{
     marker::PhantomData,
-    ops::{Add, Mul, Range, Sub},
+    ops::{Add, Mul, Sub},
 };
 
 use super::{Engine, Host, LANES, Lanes, Mask};
-use crate::numbers::Element;
+use crate::{numbers::Element, simd::kernels};
 
 /// Up to 32 consecutive indices. An edge indexed with it gives [`Lanes`].
 ///
@@ -16,47 +16,56 @@ pub struct LaneIndex<M = Host> {
     /// The index in lane 0.
     pub(crate) start: usize,
     /// How many indices of the loop came before lane 0.
-    pub(crate) base: usize,
-    /// The first lane that counts. It is 0 unless the loop goes lane by lane.
-    pub(crate) first: usize,
-    /// One past the last lane that counts, from 1 to 32.
-    pub(crate) end: usize,
-    /// How many indices go to each worker in turn, or 0 if the loop is not shared.
-    pub(crate) grain: usize,
+    pub(crate) position: usize,
+    /// How many indices it stands for, from 1 to 32.
+    pub(crate) count: usize,
+    /// If its loop goes one index at a time: the lane that a store takes. A load then fills every lane.
+    pub(crate) single: Option<usize>,
     pub(crate) engine: PhantomData<M>,
 }
 
 impl<M: Engine> LaneIndex<M> {
+    /// Whether every lane holds a value that counts.
     #[inline(always)]
     pub(crate) fn is_whole(self) -> bool {
-        self.first == 0 && self.end == LANES
+        self.count == LANES || self.single.is_some()
     }
 
-    #[inline(always)]
-    pub(crate) fn lanes(self) -> Range<usize> {
-        self.first..self.end
-    }
-
+    /// One bit for each of the first `count` lanes.
     #[inline(always)]
     pub(crate) fn bits(self) -> u32 {
-        ((1_u64 << self.end) - (1 << self.first)) as u32
+        ((1_u64 << self.count) - 1) as u32
     }
 
+    /// `lanes` where there is an index, and `others` past a tail.
     #[inline(always)]
-    pub(crate) fn zero_inactive<T: Element>(self, lanes: Lanes<T, M>) -> Lanes<T, M> {
-        if self.is_whole() { lanes } else { self.active().select(lanes, T::default()) }
+    pub(crate) fn or_past_tail<T: Element>(self, lanes: Lanes<T, M>, others: Lanes<T, M>) -> Lanes<T, M> {
+        if self.is_whole() { lanes } else { Mask::from_bits(self.bits()).select(lanes, others) }
     }
 
     /// The lanes that count: all of them, except in a loop's tail. The others read as zero and are never stored.
     #[inline(always)]
     pub fn active(self) -> Mask<M> {
-        Mask::from_bits(self.bits())
+        Mask::from_bits(if self.is_whole() { u32::MAX } else { self.bits() })
     }
 
     /// The indices themselves.
     #[inline(always)]
     pub fn values(self) -> Lanes<u32, M> {
-        Lanes::from_fn(|lane| lane as u32) + self.start as u32
+        const NUMBERS: [u32; LANES] = {
+            let (mut numbers, mut lane) = ([0; LANES], 0);
+            while lane < LANES {
+                numbers[lane] = lane as u32;
+                lane += 1;
+            }
+            numbers
+        };
+        let first = Lanes::splat(self.start as u32);
+        if self.single.is_some() {
+            first
+        } else {
+            first.wrapping_add(Lanes::from_raw(kernels::copy::<M::Isa, _>(&NUMBERS)))
+        }
     }
 }
 
@@ -68,12 +77,23 @@ pub struct Strided<M = Host> {
     pub(crate) step: usize,
 }
 
+/// An address on a tile wraps at 32 bits, so `-1_i32 as usize` steps backwards. Any wider value stays far out of bounds.
+#[inline(always)]
+fn signed(value: usize) -> usize {
+    if value >> 32 == 0 { value as i32 as usize } else { value }
+}
+
 impl<M> Mul<usize> for LaneIndex<M> {
     type Output = Strided<M>;
 
     #[inline(always)]
     fn mul(self, step: usize) -> Strided<M> {
-        Strided { index: Self { start: self.start.wrapping_mul(step), ..self }, step }
+        // With both limits, no product wraps round to an index that is in bounds.
+        let step = (signed(step) as isize).clamp(i32::MIN as isize, i32::MAX as isize);
+        Strided {
+            index: Self { start: (self.start as isize).saturating_mul(step) as usize, ..self },
+            step: step as usize,
+        }
     }
 }
 
@@ -94,7 +114,7 @@ macro_rules! offsets {
 
             #[inline(always)]
             fn add(mut self, offset: usize) -> Self {
-                self.$($start).+ = self.$($start).+.wrapping_add(offset);
+                self.$($start).+ = self.$($start).+.wrapping_add(signed(offset));
                 self
             }
         }
@@ -104,7 +124,7 @@ macro_rules! offsets {
 
             #[inline(always)]
             fn sub(mut self, offset: usize) -> Self {
-                self.$($start).+ = self.$($start).+.wrapping_sub(offset);
+                self.$($start).+ = self.$($start).+.wrapping_sub(signed(offset));
                 self
             }
         }

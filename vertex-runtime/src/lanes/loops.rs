@@ -1,11 +1,16 @@
 //! Loops that go 32 indices at a time.
 
-use std::{marker::PhantomData, ops::Range, panic::Location};
+use std::{marker::PhantomData, ops::Range};
 
-use super::{Engine, Host, IntoLanes, LANES, LaneIndex, Lanes};
-use crate::numbers::{
-    Element, Number,
-    registers::{self, Chunk},
+use super::{Engine, ExactSum, Host, Independent, IntoLanes, LANES, LaneIndex, Lanes};
+use crate::{
+    execution::{
+        ActiveWorkers, Chunk, Site,
+        lane_loop::{self, LoopState, Pace},
+        state,
+    },
+    numbers::{Element, Number},
+    simd::kernels::operation::ADD,
 };
 
 /// What a lane loop runs over: a count, or a range.
@@ -30,10 +35,10 @@ impl LoopRange for Range<usize> {
 
 /// A loop over `indices`, 32 at a time, on the worker that calls it.
 ///
-/// Each statement finishes for all 32 before the next begins, so one index must not read what another writes.
+/// It gives what the plain loop gives. A checked launch refuses it if an index needs what an earlier one wrote.
 #[inline(always)]
 pub fn lanes<M: Engine>(indices: impl LoopRange) -> LaneLoop<M> {
-    LaneLoop::shared(indices.into_range(), 0)
+    LaneLoop::new(indices.into_range(), None)
 }
 
 /// The loop that [`lanes`] makes.
@@ -42,24 +47,44 @@ pub fn lanes<M: Engine>(indices: impl LoopRange) -> LaneLoop<M> {
 pub struct LaneLoop<M = Host> {
     start: usize,
     count: usize,
-    grain: usize,
+    /// The workers that take the indices, unless they are those that start the loop.
+    workers: Option<ActiveWorkers>,
+    one_by_one: bool,
     engine: PhantomData<M>,
 }
 
 impl<M: Engine> LaneLoop<M> {
     #[inline(always)]
-    pub(crate) fn shared(indices: Range<usize>, grain: usize) -> Self {
-        Self { start: indices.start, count: indices.end.saturating_sub(indices.start), grain, engine: PhantomData }
+    pub(crate) fn new(indices: Range<usize>, workers: Option<ActiveWorkers>) -> Self {
+        let count = indices.end.saturating_sub(indices.start);
+        Self { start: indices.start, count, workers, one_by_one: false, engine: PhantomData }
+    }
+
+    /// This loop, taking one index at a time. It is slower, and each index may then use what earlier ones wrote.
+    ///
+    /// `#[vertex]` adds this where it sees a loop or a random draw in the closure.
+    #[inline(always)]
+    pub fn one_by_one(self) -> Self {
+        Self { one_by_one: true, ..self }
+    }
+
+    /// For a closure that calls [`Lanes::cycle`], whose lanes follow the indices only if they start with lane 0.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn __with_pattern(self) -> Self {
+        let is_off_pattern = !self.start.is_multiple_of(LANES) || lane_loop::single_index().is_some();
+        Self { one_by_one: self.one_by_one || is_off_pattern, ..self }
     }
 
     /// Runs `body` for every index.
     ///
-    /// It cannot change what it captures, since the lanes past a tail would count. Use [`fold`](Self::fold).
+    /// It cannot change what it captures, since it runs once for 32 indices. Use [`fold`](Self::fold).
     #[inline(always)]
     #[track_caller]
-    pub fn each(self, body: impl Fn(LaneIndex<M>)) {
+    pub fn each(self, body: impl Fn(LaneIndex<M>) + Independent) {
         self.drive(
             (),
+            Site::caller(),
             #[inline(always)]
             |(), index| body(index),
         );
@@ -71,37 +96,64 @@ impl<M: Engine> LaneLoop<M> {
     pub fn fold<T: Element>(
         self,
         initial: impl IntoLanes<T, M>,
+        step: impl Fn(Lanes<T, M>, LaneIndex<M>) -> Lanes<T, M> + Independent,
+    ) -> Lanes<T, M> {
+        let accumulators = self.accumulate(initial.into_lanes(), Site::caller(), step);
+        if M::CHECKED {
+            lane_loop::open_fold();
+        }
+        accumulators
+    }
+
+    #[inline(always)]
+    fn accumulate<T: Element>(
+        self,
+        initial: Lanes<T, M>,
+        site: Site,
         step: impl Fn(Lanes<T, M>, LaneIndex<M>) -> Lanes<T, M>,
     ) -> Lanes<T, M> {
         self.drive(
-            initial.into_lanes(),
+            initial,
+            site,
             #[inline(always)]
-            |before, index| keep_inactive(index, before, step(before, index)),
+            |before, index| {
+                index.update(
+                    before,
+                    #[inline(always)]
+                    |given, index| step(given, index),
+                )
+            },
         )
     }
 
     /// The sum of `term` over every index: by [`fold`](Self::fold), then by [`Lanes::sum`].
+    ///
+    /// A sum of integers overflows only if the total does not fit.
     #[inline(always)]
     #[track_caller]
-    pub fn sum<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M>) -> T {
-        self.fold(
-            T::ZERO,
+    pub fn sum<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M> + Independent) -> T {
+        let (site, exact) = (Site::caller(), ExactSum::new());
+        let sums = self.accumulate(
+            Lanes::splat(T::ZERO),
+            site,
             #[inline(always)]
-            |sums, index| sums + term(index),
-        )
-        .sum()
+            |sums, index| {
+                let term = term(index);
+                exact.add(term, index.single.map_or(0..index.count, |lane| lane..lane + 1));
+                sums.wrapping::<ADD>(term, site)
+            },
+        );
+        exact.check(site);
+        sums.wrapping_sum(site)
     }
 
     /// The least `term` that is not NaN. If there is none, it is infinity, or an integer's `MAX`.
     #[inline(always)]
     #[track_caller]
-    pub fn min<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M>) -> T {
-        self.fold(
+    pub fn min<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M> + Independent) -> T {
+        self.extreme(
             T::EXTREMES[1],
-            #[inline(always)]
-            |kept, index| kept.min(term(index)),
-        )
-        .reduce(
+            term,
             #[inline(always)]
             |a, b| a.min(b),
         )
@@ -110,69 +162,168 @@ impl<M: Engine> LaneLoop<M> {
     /// The greatest `term` that is not NaN. If there is none, it is minus infinity, or an integer's `MIN`.
     #[inline(always)]
     #[track_caller]
-    pub fn max<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M>) -> T {
-        self.fold(
+    pub fn max<T: Number>(self, term: impl Fn(LaneIndex<M>) -> Lanes<T, M> + Independent) -> T {
+        self.extreme(
             T::EXTREMES[0],
-            #[inline(always)]
-            |kept, index| kept.max(term(index)),
-        )
-        .reduce(
+            term,
             #[inline(always)]
             |a, b| a.max(b),
         )
     }
 
-    /// Threads `state` through `step`, which is inlined twice: for whole chunks, and for the tail.
     #[inline(always)]
     #[track_caller]
-    pub(crate) fn drive<S>(self, mut state: S, step: impl Fn(S, LaneIndex<M>) -> S) -> S {
-        let outer = if M::CHECKED {
-            registers::spend(self.count / LANES + 1, Location::caller());
-            registers::chunk()
-        } else {
-            Chunk::WHOLE
-        };
-        if M::GENERAL {
-            // The general copy is for rare settings, so it has one instance of the closure for every kind of chunk.
-            let width = if registers::is_serial() { 1 } else { LANES };
-            let mut done = 0;
-            while done < self.count {
-                let (first, count) = (done % LANES, width.min(self.count - done));
-                state = step(state, self.enter(done - first, first, first + count));
-                done += count;
-            }
-        } else {
-            let (mut base, tail) = (0, self.count % LANES);
-            while base < self.count - tail {
-                state = step(state, self.enter(base, 0, LANES));
-                base += LANES;
-            }
-            if tail != 0 {
-                state = step(state, self.enter(base, 0, tail));
+    fn extreme<T: Number>(
+        self,
+        identity: T,
+        term: impl Fn(LaneIndex<M>) -> Lanes<T, M>,
+        choose: impl Fn(Lanes<T, M>, Lanes<T, M>) -> Lanes<T, M> + Copy,
+    ) -> T {
+        let kept = self.accumulate(
+            Lanes::splat(identity),
+            Site::caller(),
+            #[inline(always)]
+            |kept, index| choose(kept, term(index)),
+        );
+        kept.combine_all(choose)
+    }
+
+    /// Threads `state` through `step`, which is inlined twice: for whole chunks, and for whatever is left.
+    #[inline(always)]
+    pub(crate) fn drive<S>(self, mut state: S, site: Site, step: impl Fn(S, LaneIndex<M>) -> S) -> S {
+        let is_off_pattern = self.start != 0 && self.start & (lane_loop::pattern_period() - 1) != 0;
+        let plain = if M::GENERAL { state::plain() } else { None };
+        let is_single = self.one_by_one || is_off_pattern || plain.is_some();
+        let outer = Outer::enter(self, is_single, site);
+        let mut position = 0;
+        // The general copy is for rare settings, so it has one instance of the closure.
+        if !M::GENERAL && !is_single {
+            while position < self.count - self.count % LANES {
+                state = step(state, self.chunk_at(position, LANES));
+                position += LANES;
             }
         }
-        if M::CHECKED {
-            registers::set_chunk(outer);
+        while position < self.count {
+            let index = if is_single {
+                let lane = (if is_off_pattern { self.start + position } else { position }) % LANES;
+                LaneIndex { start: self.start + position, position, count: 1, single: Some(lane), engine: PhantomData }
+            } else {
+                self.chunk_at(position, LANES.min(self.count - position))
+            };
+            position += index.count;
+            if !is_single || begin_index(M::CHECKED, index.start, index.position, index.single, self.workers, plain) {
+                state = step(state, index);
+            }
+            if !M::GENERAL && !is_single {
+                break;
+            }
+        }
+        if let Some(outer) = outer {
+            outer.resume(M::CHECKED);
         }
         state
     }
 
     #[inline(always)]
-    fn enter(self, base: usize, first: usize, end: usize) -> LaneIndex<M> {
-        let index = LaneIndex { start: self.start + base, base, first, end, grain: self.grain, engine: PhantomData };
+    fn chunk_at(self, position: usize, count: usize) -> LaneIndex<M> {
+        let index = LaneIndex { start: self.start + position, position, count, single: None, engine: PhantomData };
         if M::CHECKED {
-            registers::set_chunk(Chunk::new(base, index.bits()));
+            state::set_chunk(Chunk::new(position, index.bits()));
         }
         index
     }
 }
 
-/// `after` in the active lanes of `index`, and `before` in the others.
-#[inline(always)]
-pub(crate) fn keep_inactive<T: Element, M: Engine>(
-    index: LaneIndex<M>,
-    before: Lanes<T, M>,
-    after: Lanes<T, M>,
-) -> Lanes<T, M> {
-    if index.is_whole() { after } else { index.active().select(after, before) }
+/// What was executing when a loop started.
+#[derive(Clone, Copy)]
+struct Outer {
+    lane_loop: LoopState,
+    chunk: Chunk,
+    workers: ActiveWorkers,
+}
+
+impl Outer {
+    /// Tells the thread of a loop. A fast copy need not, unless the loop goes one index at a time.
+    #[inline(always)]
+    fn enter<M: Engine>(inner: LaneLoop<M>, is_single: bool, site: Site) -> Option<Self> {
+        let pace = if is_single { Pace::OneByOne } else { Pace::Chunks };
+        (M::CHECKED || is_single).then(
+            #[inline(always)]
+            || Self::suspend(M::CHECKED, inner.start, inner.count, pace, inner.workers, site),
+        )
+    }
+
+    #[inline]
+    fn suspend(
+        checked: bool,
+        start: usize,
+        count: usize,
+        pace: Pace,
+        workers: Option<ActiveWorkers>,
+        site: Site,
+    ) -> Self {
+        let outer = Self { lane_loop: lane_loop::current(), chunk: state::chunk(), workers: state::workers() };
+        if checked {
+            lane_loop::enter(start, count, pace, site);
+            if let Some(workers) = workers.filter(|_| pace == Pace::Chunks) {
+                state::switch_to(workers);
+            }
+        } else {
+            lane_loop::set_current(LoopState { pace: Some(pace), ..LoopState::NONE });
+        }
+        outer
+    }
+
+    #[inline]
+    fn resume(self, checked: bool) {
+        if checked {
+            lane_loop::check_folds_reduced();
+            state::set_chunk(self.chunk);
+            state::switch_to(self.workers);
+        }
+        lane_loop::set_current(self.lane_loop);
+    }
+}
+
+/// Starts one index of a loop that goes one at a time. It is false if the index is not that of the `plain` worker.
+#[inline]
+fn begin_index(
+    checked: bool,
+    index: usize,
+    position: usize,
+    lane: Option<usize>,
+    workers: Option<ActiveWorkers>,
+    plain: Option<u8>,
+) -> bool {
+    let lane = lane.unwrap_or(0);
+    if checked {
+        lane_loop::check_folds_reduced();
+        if let Some(set) = workers.map(|workers| workers.at(position as u32)) {
+            if plain.is_some_and(|worker| set >> worker & 1 == 0) {
+                return false;
+            }
+            if state::workers() != (ActiveWorkers { set, grain: 0 }) {
+                state::switch_to(ActiveWorkers { set, grain: 0 });
+            }
+        }
+        state::set_chunk(Chunk::new(0, 1 << lane));
+    }
+    lane_loop::set_current(LoopState { index: index as u32, lane: lane as u8, ..lane_loop::current() });
+    true
+}
+
+impl<M: Engine> LaneIndex<M> {
+    /// `accumulators` after `step` has changed those of the lanes that have an index.
+    #[inline(always)]
+    pub(crate) fn update<T: Element>(
+        self,
+        accumulators: Lanes<T, M>,
+        step: impl FnOnce(Lanes<T, M>, Self) -> Lanes<T, M>,
+    ) -> Lanes<T, M> {
+        let own = self.position % LANES;
+        let given = if self.single.is_some() { Lanes::splat(accumulators.lane(own)) } else { accumulators };
+        let results = step(given, self);
+        let Some(lane) = self.single else { return self.or_past_tail(results, accumulators) };
+        super::Mask::from_bits(1 << own).select(results.lane(lane), accumulators)
+    }
 }

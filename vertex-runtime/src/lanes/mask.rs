@@ -6,11 +6,12 @@ use std::{
     ops::{BitAnd, BitOr, BitXor, Not},
 };
 
-use super::{
-    Engine, Host, IntoLanes, Lanes,
-    kernels::{self, operation},
+use super::{Engine, Host, IntoLanes, Lanes};
+use crate::{
+    execution::{Site, lane_loop, state},
+    numbers::{Element, Number, float_check},
+    simd::kernels::{self, operation::*},
 };
-use crate::numbers::{Element, Number};
 
 /// One truth value a lane, from a comparison.
 #[derive(Clone, Copy, Debug)]
@@ -34,9 +35,16 @@ impl<M: Engine> Mask<M> {
         self.select(true, false)
     }
 
-    /// How many lanes are true. In a tail, first `&` with [`LaneIndex::active`](super::LaneIndex::active).
+    /// How many lanes are true. Inside a lane loop it is 1 or 0, for the index that is executing.
     #[inline(always)]
+    #[track_caller]
     pub fn count(self) -> usize {
+        if lane_loop::single_index().is_some() {
+            return (self.0 >> lane_loop::current().lane & 1) as usize;
+        }
+        if M::CHECKED {
+            lane_loop::refuse_in_chunks(Site::caller(), "`count` makes one scalar of 32 indices");
+        }
         self.0.count_ones() as usize
     }
 }
@@ -74,38 +82,63 @@ impl<M: Engine> Lanes<bool, M> {
 }
 
 impl<T: Number, M: Engine> Lanes<T, M> {
+    /// A comparison that does not report NaN.
+    #[inline(always)]
+    pub(super) fn compare<const OPERATION: u8>(self, other: Self) -> Mask<M> {
+        Mask::from_bits(T::compare::<M, OPERATION>(&self.0, &other.0))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn compare_checked<const OPERATION: u8>(self, other: Self) -> Mask<M> {
+        // Equality can only trap, and only the general copy has traps.
+        if const { M::CHECKED && T::TYPE.is_float() && (M::GENERAL || OPERATION != EQUAL) } {
+            let unordered = (self.is_nan() | other.is_nan()).0;
+            if unordered != 0 {
+                report_nan(OPERATION, unordered, Site::caller());
+            }
+        }
+        self.compare::<OPERATION>(other)
+    }
+
     /// `==`, lane by lane.
     #[inline(always)]
+    #[track_caller]
     pub fn eq(self, other: impl IntoLanes<T, M>) -> Mask<M> {
-        Mask::from_bits(T::compare::<M, { operation::EQUAL }>(&self.0, &other.into_lanes().0))
+        self.compare_checked::<EQUAL>(other.into_lanes())
     }
 
     /// `!=`, lane by lane.
     #[inline(always)]
+    #[track_caller]
     pub fn ne(self, other: impl IntoLanes<T, M>) -> Mask<M> {
         !self.eq(other)
     }
 
     /// `<`, lane by lane.
     #[inline(always)]
+    #[track_caller]
     pub fn lt(self, other: impl IntoLanes<T, M>) -> Mask<M> {
-        Mask::from_bits(T::compare::<M, { operation::LESS }>(&self.0, &other.into_lanes().0))
+        self.compare_checked::<LESS>(other.into_lanes())
     }
 
     /// `<=`, lane by lane.
     #[inline(always)]
+    #[track_caller]
     pub fn le(self, other: impl IntoLanes<T, M>) -> Mask<M> {
-        Mask::from_bits(T::compare::<M, { operation::LESS_OR_EQUAL }>(&self.0, &other.into_lanes().0))
+        self.compare_checked::<LESS_OR_EQUAL>(other.into_lanes())
     }
 
     /// `>`, lane by lane.
     #[inline(always)]
+    #[track_caller]
     pub fn gt(self, other: impl IntoLanes<T, M>) -> Mask<M> {
         other.into_lanes().lt(self)
     }
 
     /// `>=`, lane by lane.
     #[inline(always)]
+    #[track_caller]
     pub fn ge(self, other: impl IntoLanes<T, M>) -> Mask<M> {
         other.into_lanes().le(self)
     }
@@ -113,8 +146,15 @@ impl<T: Number, M: Engine> Lanes<T, M> {
     /// Which lanes are NaN.
     #[inline(always)]
     pub fn is_nan(self) -> Mask<M> {
-        if const { T::TYPE.is_float() } { self.ne(self) } else { Mask::from_bits(0) }
+        if const { T::TYPE.is_float() } { !self.compare::<EQUAL>(self) } else { Mask::from_bits(0) }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn report_nan(operation: u8, unordered: u32, site: Site) {
+    let lanes = state::chunk().lanes().filter(|lane| unordered >> lane & 1 == 1);
+    lanes.for_each(|lane| float_check::compared_nan(operation, site, Some(lane)));
 }
 
 /// Nothing implements this. It is how `lanes > x` gets an error that says what to write.

@@ -1,26 +1,24 @@
 //! Thirty-two elements at a time, with the same bits on every instruction set.
+//!
+//! A lane loop means what the plain loop over its indices means. It takes 32 indices at once where that gives the same
+//! result. A loop that draws random numbers or holds another loop goes one index at a time, and a checked launch
+//! refuses one in which an index needs the result of another.
 
 mod arithmetic;
 mod index;
-mod instruction_set;
-pub(crate) mod isa;
-pub(crate) mod kernels;
 mod loops;
 mod mask;
 mod maths;
-
-mod storage;
+mod reduction;
 mod vector;
 
 pub use index::{LaneIndex, Strided};
-pub use instruction_set::InstructionSet;
-pub(crate) use instruction_set::Tier;
-pub use isa::{Engine, Host};
-pub(crate) use loops::keep_inactive;
 pub use loops::{LaneLoop, LoopRange, lanes};
 pub use mask::Mask;
-pub(crate) use storage::{Computed, Converted, Raw, Stored};
+pub(crate) use reduction::ExactSum;
 pub use vector::{IntoLanes, Lanes};
 
-/// Elements in one [`Lanes`]. It is the same on every host, so that sums are too.
-pub const LANES: usize = 32;
+pub use crate::{
+    execution::{Engine, Host, Independent},
+    simd::{InstructionSet, LANES},
+};

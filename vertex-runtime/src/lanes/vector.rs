@@ -1,20 +1,26 @@
-//! The lane vector itself: making one, converting it, and reducing it to one value.
+//! The lane vector itself: making one, and converting it.
 
-use std::{fmt, marker::PhantomData, panic::Location};
+use std::{fmt, marker::PhantomData, panic::RefUnwindSafe};
 
-use super::{
-    Engine, Host, LANES,
-    kernels::{self, per_lane},
-    storage::{Raw, needs_care, round_with_care},
+use super::{Engine, Host, LANES};
+use crate::{
+    execution::{Site, lane_loop},
+    numbers::{
+        Convert, Element, Float, Quarter, QuarterMetadata,
+        lanewise::{Raw, needs_exact_rounding, round_each},
+    },
+    simd::kernels::{self, per_lane},
 };
-use crate::numbers::{Convert, Element, Float, Number, Quarter, QuarterMetadata};
 
 /// Thirty-two values of `T`, computed together.
 ///
 /// Indexing an edge with a [`LaneIndex`](super::LaneIndex) gives one. Its operators take another, or a single `T`,
-/// and give in each lane the bits that the scalar operator would. Integers wrap.
+/// and give in each lane the bits that the scalar operator would. An integer that overflows stops a
+/// checked launch, so use [`wrapping_add`](Self::wrapping_add) and the like where it is meant to wrap.
 #[derive(Clone, Copy)]
 pub struct Lanes<T: Element, M = Host>(pub(crate) Raw<T>, PhantomData<M>);
+
+impl<T: Element, M> RefUnwindSafe for Lanes<T, M> {}
 
 /// Lanes, or one value that stands for all of them.
 #[diagnostic::on_unimplemented(
@@ -55,14 +61,38 @@ impl<T: Element, M: Engine> Lanes<T, M> {
 
     /// `pattern` over and over, so that loop index `i` meets `pattern[i % N]`. `N` must divide 32.
     #[inline(always)]
+    #[track_caller]
     pub fn cycle<const N: usize>(pattern: [T; N]) -> Self {
         const { assert!(LANES.is_multiple_of(N), "the length of a pattern must divide 32") };
-        Self::from_fn(|lane| pattern[lane % N])
+        if let Some(index) = lane_loop::single_index() {
+            return Self::splat(pattern[index % N]);
+        }
+        if M::CHECKED {
+            lane_loop::check_pattern(N, Site::caller());
+        }
+        lane_loop::note_pattern(N);
+        Self::build(|lane| pattern[lane % N])
     }
 
-    /// What `value` gives for each lane number, in order.
+    /// What `value` gives for each number from 0 to 31. Loop index `i` meets that of `i % 32`.
     #[inline(always)]
+    #[track_caller]
     pub fn from_fn(mut value: impl FnMut(usize) -> T) -> Self {
+        if let Some(index) = lane_loop::single_index() {
+            return Self::splat(value(index % LANES));
+        }
+        if M::CHECKED {
+            lane_loop::refuse_in_chunks(
+                Site::caller(),
+                "`from_fn` runs scalar code for each lane, with an index or not",
+            );
+        }
+        lane_loop::note_pattern(LANES);
+        Self::build(value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn build(mut value: impl FnMut(usize) -> T) -> Self {
         let (mut raw, mut lane) = ([Default::default(); LANES], 0);
         while lane < LANES {
             raw[lane] = value(lane).to_raw();
@@ -71,38 +101,28 @@ impl<T: Element, M: Engine> Lanes<T, M> {
         Self::from_raw(raw)
     }
 
-    /// The lanes, in order.
     #[inline(always)]
+    pub(crate) fn lane(self, lane: usize) -> T {
+        T::from_raw(self.0[lane % LANES])
+    }
+
+    /// The lanes, in order.
+    ///
+    /// Inside a lane loop, an index may look only at its own: `Lanes::from_fn(|lane| table[keys[lane] as usize])`.
+    #[inline(always)]
+    #[track_caller]
     pub fn to_array(self) -> [T; LANES] {
+        if M::CHECKED {
+            lane_loop::close_fold(Site::caller());
+        }
         per_lane(&self.0, T::from_raw)
     }
 
-    /// Combines neighbouring lanes of `self` followed by `other`, which halves their number.
+    /// [`to_array`](Self::to_array) where `#[vertex]` has seen that only the parameter of a `from_fn` indexes it.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn pair_up(self, other: Self, combine: impl Fn(Self, Self) -> Self) -> Self {
-        let even = kernels::unzip::<M::Isa, _, false>(&self.0, &other.0);
-        let odd = kernels::unzip::<M::Isa, _, true>(&self.0, &other.0);
-        combine(Self::from_raw(even), Self::from_raw(odd))
-    }
-
-    /// Combines neighbours, then neighbouring pairs, and so on, down to one value.
-    #[inline(always)]
-    pub fn reduce(mut self, combine: impl Fn(Self, Self) -> Self + Copy) -> T {
-        for _ in 0..LANES.ilog2() {
-            self = self.pair_up(self, combine);
-        }
-        T::from_raw(self.0[0])
-    }
-}
-
-impl<T: Number, M: Engine> Lanes<T, M> {
-    /// The sum of all 32 lanes, in the order of [`reduce`](Self::reduce).
-    #[inline(always)]
-    pub fn sum(self) -> T {
-        self.reduce(
-            #[inline(always)]
-            |a, b| a + b,
-        )
+    pub fn __own_lanes(self) -> [T; LANES] {
+        [self.lane(lane_loop::current().lane.into()); LANES]
     }
 }
 
@@ -112,7 +132,7 @@ impl<T: Convert, M: Engine> Lanes<T, M> {
     #[track_caller]
     pub fn cast<U: Convert>(self) -> Lanes<U, M> {
         Lanes::from_raw(if const { T::TYPE.is_float() || U::TYPE.is_float() } {
-            U::from_floats::<M>(&T::to_floats::<M>(&self.0))
+            U::from_floats::<M>(&T::to_floats::<M>(&self.0), Site::caller())
         } else {
             per_lane(&self.0, |raw| T::from_raw(raw).cast::<U>().to_raw())
         })
@@ -138,8 +158,8 @@ impl<T: Float, M: Engine> Lanes<T, M> {
     #[track_caller]
     pub fn to_quarter(self, metadata: QuarterMetadata) -> Lanes<Quarter, M> {
         let floats = self.widen().0;
-        Lanes::from_raw(if M::CHECKED && needs_care::<M>(&floats, metadata.overflow_threshold()) {
-            round_with_care(&mut { floats }, 0, Location::caller(), |result| result.to_quarter(metadata).to_bits())
+        Lanes::from_raw(if M::CHECKED && needs_exact_rounding::<M>(&floats, metadata.overflow_threshold()) {
+            round_each(&mut { floats }, 0, Site::caller(), |result| result.to_quarter(metadata).to_bits())
         } else {
             per_lane(
                 &floats,
@@ -164,6 +184,6 @@ impl<M: Engine> Lanes<Quarter, M> {
 
 impl<T: Element, M: Engine> fmt::Debug for Lanes<T, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_array().fmt(f)
+        per_lane(&self.0, T::from_raw).fmt(f)
     }
 }

@@ -38,15 +38,18 @@ impl Request<'_> {
 pub(crate) struct Allocator {
     /// The end of each free range, by its start. No two touch.
     gaps: BTreeMap<u32, u32>,
+    /// Their total, which every launch asks for.
+    free: usize,
 }
 
 impl Allocator {
     pub fn new(target: Target) -> Self {
-        Self { gaps: BTreeMap::from([(target.memory().start, target.memory().end)]) }
+        Self { gaps: BTreeMap::from([(target.memory().start, target.memory().end)]), free: target.memory().len() }
     }
 
+    #[inline]
     pub fn free_bytes(&self) -> usize {
-        self.gaps.iter().map(|(start, end)| (end - start) as usize).sum()
+        self.free
     }
 
     pub fn free_bytes_in(&self, addresses: Range<u32>) -> usize {
@@ -75,6 +78,7 @@ impl Allocator {
         }
         let Some(gap) = self.gap_from(addresses.start).filter(|gap| addresses.end <= gap.end) else { return false };
         self.gaps.remove(&gap.start);
+        self.free -= addresses.len();
         let remainders = [(gap.start, addresses.start), (addresses.end, gap.end)];
         self.gaps.extend(remainders.into_iter().filter(|(start, end)| start < end));
         true
@@ -87,8 +91,10 @@ impl Allocator {
         }
         while let Some(gap) = self.gap_from(addresses.end).filter(|gap| gap.end >= addresses.start) {
             self.gaps.remove(&gap.start);
+            self.free -= gap.len();
             addresses = addresses.start.min(gap.start)..addresses.end.max(gap.end);
         }
+        self.free += addresses.len();
         self.gaps.insert(addresses.start, addresses.end);
     }
 }

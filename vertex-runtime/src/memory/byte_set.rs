@@ -16,6 +16,14 @@ fn words_of(range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
 }
 
 impl ByteSet {
+    pub fn with_room(len: usize) -> Self {
+        Self { words: vec![0; len.div_ceil(64)] }
+    }
+
+    pub fn room(&self) -> usize {
+        self.words.len() * 64
+    }
+
     /// Makes room for offsets below `len`. Every other method needs its range to have room.
     pub fn grow(&mut self, len: usize) {
         if self.words.len() < len.div_ceil(64) {
@@ -26,6 +34,18 @@ impl ByteSet {
     #[inline]
     pub fn insert(&mut self, range: Range<usize>) {
         words_of(range).for_each(|(word, mask)| self.words[word] |= mask);
+    }
+
+    /// Adds the 64 offsets from `offset`, a multiple of 64, that `bits` has.
+    #[inline]
+    pub fn insert_word(&mut self, offset: usize, bits: u64) {
+        self.words[offset / 64] |= bits;
+    }
+
+    /// The bits of eight offsets from `offset`, a multiple of 8 that needs no room.
+    #[inline]
+    pub fn octet(&self, offset: usize) -> u8 {
+        self.words.get(offset / 64).map_or(0, |word| (word >> (offset % 64)) as u8)
     }
 
     /// Returns whether any of `range` was in the set.
@@ -55,22 +75,36 @@ impl ByteSet {
 
     #[inline]
     pub fn first_missing(&self, range: Range<usize>) -> Option<usize> {
+        self.first::<false>(range)
+    }
+
+    /// The first offset of `range` that is in the set or, without `PRESENT`, that is not.
+    #[inline]
+    fn first<const PRESENT: bool>(&self, range: Range<usize>) -> Option<usize> {
         words_of(range).find_map(|(word, mask)| {
-            let missing = !self.words[word] & mask;
-            (missing != 0).then(|| word * 64 + missing.trailing_zeros() as usize)
+            let found = if PRESENT { self.words[word] } else { !self.words[word] } & mask;
+            (found != 0).then(|| word * 64 + found.trailing_zeros() as usize)
         })
     }
 
-    /// The stretches of `range` that are not in the set. It allocates only if there are any.
-    #[cfg(feature = "graph")]
+    /// The stretches of `range` that are in the set.
     #[inline]
-    pub fn gaps(&self, mut range: Range<usize>) -> Vec<Range<usize>> {
-        let mut gaps = Vec::new();
-        while let Some(start) = self.first_missing(range.clone()) {
-            range.start = (start..range.end).find(|&offset| self.contains(offset)).unwrap_or(range.end);
-            gaps.push(start..range.start);
-        }
-        gaps
+    pub fn stretches(&self, mut range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let start = self.first::<true>(range.clone())?;
+            range.start = self.first::<false>(start..range.end).unwrap_or(range.end);
+            Some(start..range.start)
+        })
+    }
+
+    /// The stretches of `range` that are not in the set.
+    #[inline]
+    pub fn gaps(&self, mut range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let start = self.first::<false>(range.clone())?;
+            range.start = self.first::<true>(start..range.end).unwrap_or(range.end);
+            Some(start..range.start)
+        })
     }
 
     pub fn count_missing(&self, range: Range<usize>) -> usize {

@@ -5,6 +5,7 @@ mod buffer;
 mod byte_set;
 mod error;
 mod ledger;
+pub(crate) mod poison;
 mod slots;
 mod storage;
 
@@ -13,5 +14,6 @@ pub use buffer::{Buffer, Extent};
 pub(crate) use byte_set::ByteSet;
 pub use error::MemoryError;
 pub(crate) use ledger::{Allocation, AllocationId, Generation, Ledger};
+pub(crate) use poison::POISON;
 pub(crate) use slots::{Slot, SlotTable};
 pub(crate) use storage::{CACHE_LINE, Memory, PADDING};

@@ -2,8 +2,8 @@
 
 use std::{cell::Cell, ops::Range};
 
-use super::ByteSet;
-use crate::{lanes::LANES, target::Target};
+use super::{ByteSet, poison};
+use crate::{simd::LANES, target::Target};
 
 /// Bytes of host memory after the last that is in use, so that the tail of an edge can be loaded as whole lanes.
 pub(crate) const PADDING: usize = LANES * size_of::<u64>();
@@ -24,6 +24,13 @@ pub(crate) struct Memory {
     written: ByteSet,
     /// Changes whenever a written byte becomes unwritten, so that "all of this is written" can be remembered.
     epoch: u64,
+}
+
+/// Some of a tile's memory, as it was.
+#[derive(Default)]
+pub(crate) struct Saved {
+    bytes: Vec<u8>,
+    unwritten: Vec<Range<usize>>,
 }
 
 impl Memory {
@@ -59,6 +66,7 @@ impl Memory {
         let mut storage = vec![0; CACHE_LINE as usize + len + PADDING];
         let skew = storage.as_ptr().addr().wrapping_neg() % CACHE_LINE as usize;
         storage[skew..][..self.len].copy_from_slice(self.bytes(0..self.len));
+        poison::fill(&mut storage[skew + self.len..], self.len);
         (self.storage, self.skew, self.len) = (storage, skew, len);
         self.written.grow(len);
     }
@@ -84,6 +92,37 @@ impl Memory {
     /// Makes `offsets` unwritten, as memory is when it gets a new owner.
     pub fn forget(&mut self, offsets: Range<usize>) {
         self.epoch += u64::from(self.written.remove(offsets));
+    }
+
+    /// Makes `offsets` unwritten, and fills them with poison.
+    pub fn refresh(&mut self, offsets: Range<usize>) {
+        self.poison(offsets.clone());
+        self.forget(offsets);
+    }
+
+    pub fn poison(&mut self, offsets: Range<usize>) {
+        poison::fill(self.bytes_mut(offsets.clone()), offsets.start);
+    }
+
+    /// What is needed to undo a launch that may write `ranges`.
+    pub fn save(&self, ranges: impl Iterator<Item = Range<usize>>) -> Saved {
+        let mut saved = Saved::default();
+        for range in ranges {
+            saved.bytes.extend_from_slice(self.bytes(range.clone()));
+            saved.unwritten.extend(self.written.gaps(range));
+        }
+        saved
+    }
+
+    /// Puts back what [`save`](Self::save) took of the same `ranges`.
+    pub fn restore(&mut self, ranges: impl Iterator<Item = Range<usize>>, saved: &Saved) {
+        let mut rest = &saved.bytes[..];
+        for range in ranges {
+            let own;
+            (own, rest) = rest.split_at(range.len());
+            self.bytes_mut(range).copy_from_slice(own);
+        }
+        saved.unwritten.iter().for_each(|gap| self.forget(gap.clone()));
     }
 
     #[inline]

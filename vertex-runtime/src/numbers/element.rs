@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::{Half, Quarter, Widened};
-use crate::lanes::Stored;
+use super::{Half, Part, Plain, Quarter, Widened, lanewise::Stored};
 
 /// The type of an edge's elements, as data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,30 +85,6 @@ impl fmt::Display for ElementType {
     }
 }
 
-/// A value that is only its bytes, so that an edge can be [viewed](crate::field::Edge::cast) as a vector of them.
-///
-/// Derive it for a `#[repr(C)]` struct of such values.
-#[diagnostic::on_unimplemented(
-    message = "tile memory cannot be viewed as `{Self}`",
-    note = "use an element type, `Float2`, `Half2`, `Half4`, an array, or a `#[repr(C)]` struct with `#[derive(Plain)]`"
-)]
-pub trait Plain: Copy + 'static {
-    /// The alignment that the tile needs to load or store one.
-    const ALIGN: usize;
-
-    /// Decodes `size_of::<Self>()` little-endian bytes.
-    fn read(bytes: &[u8]) -> Self;
-
-    /// Encodes into `size_of::<Self>()` little-endian bytes.
-    fn write(self, bytes: &mut [u8]);
-
-    /// The first `f32` in the value that is infinite or NaN.
-    #[inline(always)]
-    fn non_finite(self) -> Option<f32> {
-        None
-    }
-}
-
 /// A type that an edge can carry.
 #[diagnostic::on_unimplemented(
     message = "a tile has no element type `{Self}`",
@@ -122,7 +97,7 @@ pub trait Element: Plain + Stored + Widened + Default + PartialEq + fmt::Debug +
 }
 
 macro_rules! elements {
-    ($($element:ty => $variant:ident $({ $($more:item)* })?),* $(,)?) => {$(
+    ($($element:ty => $variant:ident),* $(,)?) => {$(
         impl Element for $element {
             const TYPE: ElementType = ElementType::$variant;
         }
@@ -141,39 +116,24 @@ macro_rules! elements {
                 *bytes.first_chunk_mut().expect("a whole element") = self.to_raw().to_le_bytes();
             }
 
-            $($($more)*)?
+            #[inline(always)]
+            fn for_each_part(&self, offset: usize, visit: impl Fn(usize, Part) + Copy) {
+                let raw = self.to_raw();
+                if const { matches!(Self::TYPE, ElementType::F32) } {
+                    visit(offset, Part::Float(raw as f32));
+                } else if const { size_of::<Self>() == 8 } {
+                    visit(offset, Part::Bits { bits: raw as u32, width: 4 });
+                    visit(offset + 4, Part::Bits { bits: (raw as u64 >> 32) as u32, width: 4 });
+                } else {
+                    let mask = const { (u64::MAX >> (64 - 8 * size_of::<Self>())) as u32 };
+                    visit(offset, Part::Bits { bits: raw as u32 & mask, width: size_of::<Self>() });
+                }
+            }
         }
     )*};
 }
 
 elements! {
     bool => Bool, u8 => U8, i8 => I8, u16 => U16, i16 => I16, u32 => U32, i32 => I32, u64 => U64, i64 => I64,
-    Quarter => Quarter, Half => Half,
-    f32 => F32 {
-        #[inline(always)]
-        fn non_finite(self) -> Option<f32> {
-            (!self.is_finite()).then_some(self)
-        }
-    },
-}
-
-impl<T: Plain, const N: usize> Plain for [T; N] {
-    const ALIGN: usize = T::ALIGN;
-
-    #[inline(always)]
-    fn read(bytes: &[u8]) -> Self {
-        std::array::from_fn(|at| T::read(&bytes[at * size_of::<T>()..]))
-    }
-
-    #[inline(always)]
-    fn write(self, bytes: &mut [u8]) {
-        for (at, value) in self.into_iter().enumerate() {
-            value.write(&mut bytes[at * size_of::<T>()..]);
-        }
-    }
-
-    #[inline(always)]
-    fn non_finite(self) -> Option<f32> {
-        self.into_iter().find_map(T::non_finite)
-    }
+    Quarter => Quarter, Half => Half, f32 => F32,
 }

@@ -8,7 +8,11 @@ use std::{
 
 use half::f16;
 
-use super::{minifloat::Minifloat, registers, rounding};
+use super::{control, float_check, minifloat::Minifloat, rounding, scalar::Computed};
+use crate::{
+    execution::{Site, state},
+    simd::{isa::f16c, kernels::operation::*},
+};
 
 const SIGN: u16 = 0x8000;
 const INFINITY: u32 = 0x7C00;
@@ -72,31 +76,49 @@ impl Half {
         Self::from_bits((magnitude | (value.to_bits() >> 16) & SIGN as u32) as u16)
     }
 
-    /// Rounds the result of an operation as the running launch asks.
+    /// [`to_f32`](Self::to_f32), with the host's own instruction where there is one.
+    #[inline(always)]
+    pub(super) fn widened(self) -> f32 {
+        if let Some([float, ..]) = f16c::widen([self.to_bits()]) { float } else { self.to_f32() }
+    }
+
+    /// Rounds the result of an operation as the running launch asks. `at_pole` makes an infinity a division by zero.
     ///
     /// A float has more than twice a half's precision, so rounding by way of it loses nothing.
     #[inline(always)]
-    #[track_caller]
-    pub(crate) fn round(result: f32, divided_by_zero: bool) -> Self {
-        let is_plain = || result.abs() < Self::OVERFLOW_THRESHOLD && registers::has_usual_environment();
-        if registers::watched() && !is_plain() {
-            rounding::scalar_half(result, divided_by_zero)
+    pub(crate) fn round(result: f32, at_pole: bool, site: Site) -> Self {
+        if let Some([bits, ..]) = f16c::narrow([result; 4], Self::OVERFLOW_THRESHOLD) {
+            return Self::from_bits(bits);
+        }
+        let is_ordinary = || result.abs() < Self::OVERFLOW_THRESHOLD && control::has_default_environment();
+        if state::is_checked() && !is_ordinary() {
+            rounding::scalar_half(result, at_pole, site)
         } else {
             Self::from_f32(result)
         }
     }
+
+    /// The two as floats, once a checked launch has been told of any NaN among them.
+    #[inline(always)]
+    #[track_caller]
+    fn compared<const OPERATION: u8>(self, other: Self) -> (f32, f32) {
+        let (a, b) = (self.widened(), other.widened());
+        if state::is_checked() && (a.is_nan() || b.is_nan()) {
+            float_check::compared_nan(OPERATION, Site::caller(), None);
+        }
+        (a, b)
+    }
 }
 
 macro_rules! operators {
-    ($($operator:ident $method:ident $assign:ident $assign_method:ident $divides:literal),*) => {$(
+    ($($operator:ident $method:ident $assign:ident $assign_method:ident $operation:ident),*) => {$(
         impl $operator for Half {
             type Output = Self;
 
             #[inline(always)]
             #[track_caller]
             fn $method(self, other: Self) -> Self {
-                let other = other.to_f32();
-                Self::round(self.to_f32().$method(other), $divides && other == 0.0)
+                self.apply::<$operation>(other)
             }
         }
 
@@ -111,8 +133,8 @@ macro_rules! operators {
 }
 
 operators!(
-    Add add AddAssign add_assign false, Sub sub SubAssign sub_assign false,
-    Mul mul MulAssign mul_assign false, Div div DivAssign div_assign true
+    Add add AddAssign add_assign ADD, Sub sub SubAssign sub_assign SUBTRACT,
+    Mul mul MulAssign mul_assign MULTIPLY, Div div DivAssign div_assign DIVIDE
 );
 
 impl Neg for Half {
@@ -124,18 +146,28 @@ impl Neg for Half {
     }
 }
 
+macro_rules! comparisons {
+    ($operation:ident: $($method:ident),*) => {$(
+        #[inline(always)]
+        #[track_caller]
+        fn $method(&self, other: &Self) -> bool {
+            let (a, b) = self.compared::<$operation>(*other);
+            a.$method(&b)
+        }
+    )*};
+}
+
 impl PartialEq for Half {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        self.to_f32() == other.to_f32()
-    }
+    comparisons!(EQUAL: eq, ne);
 }
 
 impl PartialOrd for Half {
     #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        self.to_f32().partial_cmp(&other.to_f32())
+        self.widened().partial_cmp(&other.widened())
     }
+
+    comparisons!(LESS: lt, le, gt, ge);
 }
 
 impl From<f16> for Half {
@@ -153,7 +185,7 @@ impl From<Half> for f16 {
 impl From<Half> for f32 {
     #[inline(always)]
     fn from(value: Half) -> Self {
-        value.to_f32()
+        value.widened()
     }
 }
 

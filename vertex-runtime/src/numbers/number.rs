@@ -1,6 +1,7 @@
 //! The bounds that a generic body puts on its element types.
 
 use std::{
+    cell::Cell,
     fmt::Display,
     iter::Sum,
     ops::{
@@ -8,15 +9,20 @@ use std::{
     },
 };
 
-use super::{Element, Half, transcendental};
-use crate::lanes::{Computed, Converted};
+use super::{
+    Element, Half,
+    float_check::Outcome,
+    lanewise::{ComputedLanes, ConvertedLanes},
+    transcendental,
+};
+use crate::{execution::Site, simd::kernels::operation::DIVIDE};
 
 /// An element with a value of its own: any but [`Quarter`](super::Quarter), which needs its metadata.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not convert to other element types",
     note = "use `bool`, an integer of 8 to 64 bits, `f32` or `Half`; a `Quarter` converts with its metadata"
 )]
-pub trait Convert: Element + Converted + PartialOrd + Display {
+pub trait Convert: Element + ConvertedLanes + PartialOrd + Display {
     /// Converts as `as` does: integers wrap, and floats truncate and saturate. Any value but zero is `true`.
     #[inline(always)]
     #[track_caller]
@@ -29,16 +35,18 @@ pub trait Convert: Element + Converted + PartialOrd + Display {
     }
 }
 
-impl<T: Element + Converted + PartialOrd + Display> Convert for T {}
+impl<T: Element + ConvertedLanes + PartialOrd + Display> Convert for T {}
 
 /// An element with arithmetic: an integer, `f32` or [`Half`].
+///
+/// Besides its operators it has the `min`, `max` and `abs` of [`Ordered`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no arithmetic on a tile",
     note = "use an integer of 8 to 64 bits, `f32` or `Half`"
 )]
 pub trait Number:
     Convert
-    + Computed
+    + ComputedLanes
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -62,6 +70,56 @@ pub trait Number:
     const EXTREMES: [Self; 2] = [Self::MIN, Self::MAX];
 }
 
+/// `min`, `max` and `abs` for a generic [`Number`].
+///
+/// It is implemented for references, so that the methods of `Ord` and [`Float`] are chosen first where a type has them.
+pub trait Ordered<T> {
+    /// The lesser of the two, or the one that is not NaN.
+    fn min(self, other: T) -> T;
+
+    /// The greater of the two, or the one that is not NaN.
+    fn max(self, other: T) -> T;
+
+    /// The magnitude.
+    #[track_caller]
+    fn abs(self) -> T;
+}
+
+impl<T: Number> Ordered<T> for &T {
+    #[inline(always)]
+    fn min(self, other: T) -> T {
+        if is_less(other, *self) || is_nan(*self) { other } else { *self }
+    }
+
+    #[inline(always)]
+    fn max(self, other: T) -> T {
+        if is_less(*self, other) || is_nan(*self) { other } else { *self }
+    }
+
+    #[inline(always)]
+    fn abs(self) -> T {
+        self.absolute()
+    }
+}
+
+/// `a < b`, with no report of a NaN.
+#[inline(always)]
+fn is_less<T: Convert>(a: T, b: T) -> bool {
+    if const { T::TYPE.is_float() } { a.to_float() < b.to_float() } else { a < b }
+}
+
+#[inline(always)]
+fn is_nan<T: Convert>(value: T) -> bool {
+    T::TYPE.is_float() && value.to_float().is_nan()
+}
+
+macro_rules! wrapping {
+    ($($method:ident $operator:literal),*) => {$(
+        #[doc = concat!("`self ", $operator, " other`, wrapping where the operator would overflow.")]
+        fn $method(self, other: Self) -> Self;
+    )*};
+}
+
 /// An integer of 8 to 64 bits.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not one of the tile's integers")]
 pub trait Integer:
@@ -75,9 +133,16 @@ pub trait Integer:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
+    wrapping!(wrapping_add "+", wrapping_sub "-", wrapping_mul "*");
 }
 
 macro_rules! integers {
+    (forward $($method:ident)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            self.$method(other)
+        }
+    )*};
     ($($integer:ty),*) => {$(
         impl Number for $integer {
             const ZERO: Self = 0;
@@ -86,7 +151,9 @@ macro_rules! integers {
             const MAX: Self = <$integer>::MAX;
         }
 
-        impl Integer for $integer {}
+        impl Integer for $integer {
+            integers!(forward wrapping_add wrapping_sub wrapping_mul);
+        }
     )*};
 }
 
@@ -112,8 +179,14 @@ impl Number for Half {
 impl Sum for Half {
     #[inline(always)]
     fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
-        terms.reduce(Add::add).unwrap_or(Self::ZERO)
+        // `Iterator::sum` does not pass its caller on, so `#[vertex]` leaves the site here.
+        let site = SITE_OF_SUM.take().unwrap_or(Site::caller());
+        terms.reduce(|sum, term| Self::round(sum.widen() + term.widen(), false, site)).unwrap_or(Self::ZERO)
     }
+}
+
+thread_local! {
+    pub(crate) static SITE_OF_SUM: Cell<Option<Site>> = const { Cell::new(None) };
 }
 
 /// Compares exactly, so no half equals `0.1`.
@@ -130,15 +203,16 @@ macro_rules! functions {
         #[inline(always)]
         #[track_caller]
         fn $name(self) -> Self {
-            Self::from_float($in_float(self.widen()))
+            let x = self.widen();
+            Self::from_outcome(Outcome::of_function($in_float(x), x, x))
         }
     )*};
 }
 
 /// `f32` or [`Half`], with maths that gives the same bits on every host.
 ///
-/// Each function computes in float and rounds once. On a value known to be `f32`, `x.exp()` is the standard
-/// library's, which varies by host: write `Float::exp(x)`.
+/// Each function computes in float and rounds once. Outside a function marked `#[vertex]`, `x.exp()` of a value known
+/// to be `f32` is the standard library's, which varies by host: write `Float::exp(x)`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not one of the tile's floats", note = "use `f32` or `Half`")]
 pub trait Float: Number + Neg<Output = Self> {
     /// Greater than every finite value.
@@ -171,37 +245,41 @@ pub trait Float: Number + Neg<Output = Self> {
     /// The lesser of the two, or the one that is not NaN.
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        if other < self || self.is_nan() { other } else { self }
+        Ordered::min(&self, other)
     }
 
     /// The greater of the two, or the one that is not NaN.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        if self < other || self.is_nan() { other } else { self }
+        Ordered::max(&self, other)
     }
 
     /// `low` if this is less, `high` if this is greater, and otherwise this, even if it is NaN.
     #[inline(always)]
     fn clamp(self, low: Self, high: Self) -> Self {
-        let raised = if self < low { low } else { self };
-        if high < raised { high } else { raised }
+        let raised = if is_less(self, low) { low } else { self };
+        if is_less(high, raised) { high } else { raised }
     }
 
     /// One divided by this.
     #[inline(always)]
     #[track_caller]
     fn recip(self) -> Self {
-        Self::ONE / self
+        Self::ONE.apply::<DIVIDE>(self)
     }
 
     /// The magnitude.
-    fn abs(self) -> Self;
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.absolute()
+    }
 
     /// This to the power `exponent`.
     #[inline(always)]
     #[track_caller]
     fn powf(self, exponent: Self) -> Self {
-        Self::from_float(libm::powf(self.widen(), exponent.widen()))
+        let (x, y) = (self.widen(), exponent.widen());
+        Self::from_outcome(Outcome::of_function(libm::powf(x, y), x, y))
     }
 
     functions! {
@@ -236,11 +314,6 @@ impl Float for f32 {
     fn from_f32(value: f32) -> Self {
         value
     }
-
-    #[inline(always)]
-    fn abs(self) -> Self {
-        f32::abs(self)
-    }
 }
 
 impl Float for Half {
@@ -250,10 +323,5 @@ impl Float for Half {
     #[inline(always)]
     fn from_f32(value: f32) -> Self {
         Half::from_f32(value)
-    }
-
-    #[inline(always)]
-    fn abs(self) -> Self {
-        Self::from_bits(self.to_bits() & 0x7FFF)
     }
 }

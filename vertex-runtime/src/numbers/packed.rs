@@ -2,7 +2,8 @@
 
 use std::ops::{Add, AddAssign, Div, DivAssign, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use super::{Convert, Half, Number, Plain};
+use super::{Convert, Float, Half, Number, Part, Plain};
+use crate::simd::kernels::operation::*;
 
 /// `N` numbers that the tile moves as one, with element-wise arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,10 +31,31 @@ impl<T: Number, const N: usize> Packed<T, N> {
     #[track_caller]
     pub fn cast<U: Number>(self) -> Packed<U, N> {
         let mut converted = [U::ZERO; N];
+        if const { T::TYPE.is_float() } {
+            for (to, from) in converted.iter_mut().zip(T::packed_to_floats(self.0)) {
+                *to = U::from_float(from);
+            }
+            return Packed(converted);
+        }
         for (to, from) in converted.iter_mut().zip(self.0) {
             *to = Convert::cast(from);
         }
         Packed(converted)
+    }
+}
+
+impl<T: Float, const N: usize> Packed<T, N> {
+    /// The same numbers as floats, exactly.
+    #[inline(always)]
+    pub fn widen(self) -> Packed<f32, N> {
+        self.cast()
+    }
+
+    /// Rounds each number to `U`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn narrow<U: Float>(self) -> Packed<U, N> {
+        self.cast()
     }
 }
 
@@ -52,8 +74,32 @@ impl<T: Number, const N: usize> Plain for Packed<T, N> {
     }
 
     #[inline(always)]
-    fn non_finite(self) -> Option<f32> {
-        self.0.non_finite()
+    fn for_each_part(&self, offset: usize, visit: impl Fn(usize, Part) + Copy) {
+        if const { size_of::<T>() >= 4 || !size_of::<Self>().is_multiple_of(4) } {
+            return self.0.for_each_part(offset, visit);
+        }
+        // The tile stores whole words of these, with no load and merge.
+        for (word, numbers) in self.0.chunks_exact(4 / size_of::<T>()).enumerate() {
+            let mut bytes = [0; 4];
+            for (at, number) in numbers.iter().enumerate() {
+                number.write(&mut bytes[at * size_of::<T>()..]);
+            }
+            visit(offset + 4 * word, Part::Bits { bits: u32::from_le_bytes(bytes), width: 4 });
+        }
+    }
+}
+
+impl<T: Number, const N: usize> From<[T; N]> for Packed<T, N> {
+    #[inline(always)]
+    fn from(numbers: [T; N]) -> Self {
+        Self(numbers)
+    }
+}
+
+impl<T: Number, const N: usize> From<Packed<T, N>> for [T; N] {
+    #[inline(always)]
+    fn from(packed: Packed<T, N>) -> Self {
+        packed.0
     }
 }
 
@@ -86,20 +132,19 @@ impl<T: Number + Neg<Output = T>, const N: usize> Neg for Packed<T, N> {
     type Output = Self;
 
     #[inline(always)]
+    #[track_caller]
     fn neg(self) -> Self {
-        Self(self.0.map(T::neg))
+        if const { T::TYPE.is_float() } { Self(self.0.map(T::neg)) } else { Self::splat(T::ZERO) - self }
     }
 }
 
 macro_rules! operators {
-    ($($operator:ident $method:ident $assign:ident $assign_method:ident),*) => {$(
+    ($($operator:ident $method:ident $assign:ident $assign_method:ident $operation:ident),*) => {$(
         impl<T: Number, const N: usize, Other: Into<Self>> $assign<Other> for Packed<T, N> {
             #[inline(always)]
             #[track_caller]
             fn $assign_method(&mut self, other: Other) {
-                for (mine, theirs) in self.0.iter_mut().zip(other.into().0) {
-                    mine.$assign_method(theirs);
-                }
+                self.0 = T::apply_packed::<$operation, N>(self.0, other.into().0);
             }
         }
 
@@ -116,4 +161,7 @@ macro_rules! operators {
     )*};
 }
 
-operators!(Add add AddAssign add_assign, Sub sub SubAssign sub_assign, Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
+operators!(
+    Add add AddAssign add_assign ADD, Sub sub SubAssign sub_assign SUBTRACT,
+    Mul mul MulAssign mul_assign MULTIPLY, Div div DivAssign div_assign DIVIDE
+);

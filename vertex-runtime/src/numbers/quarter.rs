@@ -1,6 +1,7 @@
 //! Quarter precision: a storage format of one byte, whose meaning is given apart.
 
-use super::{minifloat::Minifloat, registers, rounding};
+use super::{minifloat::Minifloat, rounding};
+use crate::execution::{Site, state};
 
 /// How a [`Quarter`] divides its bits among sign, exponent and mantissa.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +110,11 @@ impl Quarter {
     #[inline(always)]
     #[track_caller]
     pub fn narrow(value: f32, metadata: QuarterMetadata) -> Self {
-        if registers::watched() { rounding::scalar_quarter(value, metadata) } else { Self::from_f32(value, metadata) }
+        if state::is_checked() {
+            rounding::scalar_quarter(value, metadata, Site::caller())
+        } else {
+            Self::from_f32(value, metadata)
+        }
     }
 
     /// The number that this stands for, exactly.

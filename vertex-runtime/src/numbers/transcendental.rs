@@ -32,21 +32,21 @@ fn horner<const N: usize>(x: f64, leading: f64, coefficients: [f64; N]) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn exp(x: f32) -> f32 {
+pub(crate) fn exp(x: f32) -> f32 {
     // Beyond these the result is zero or infinity anyway.
     let (power, fraction) = exponential_parts(x.clamp(-110.0, 90.0).into());
     (power * fraction + power) as f32
 }
 
 #[inline(always)]
-pub(super) fn tanh(x: f32) -> f32 {
+pub(crate) fn tanh(x: f32) -> f32 {
     let (power, fraction) = exponential_parts(2.0 * f64::from(x.abs().clamp(0.0, 10.0)));
     let less_one = power * fraction + (power - 1.0);
     ((less_one / (less_one + 2.0)) as f32).copysign(x)
 }
 
 #[inline(always)]
-pub(super) fn ln(x: f32) -> f32 {
+pub(crate) fn ln(x: f32) -> f32 {
     // Split into 2^k m, with m within a factor of the root of two from 1. Then ln m = 2 atanh((m - 1) / (m + 1)).
     let bits = f64::from(x).to_bits();
     let k = bits.wrapping_sub(FRAC_1_SQRT_2.to_bits()) as i64 >> MANTISSA_BITS;

@@ -1,248 +1,339 @@
-//! Keeps the cursors and the log in step.
+//! Takes every access that the inline tests do not settle, and sends it to the screen or to the tables.
 
-use std::cell::{Cell, RefCell};
+use std::{
+    cell::{Cell, RefCell},
+    ops::Range,
+};
 
 use super::{
-    Plan, Scene, Sharing, Touch,
-    cursor::{CURSORS, Cursor, Key},
-    log::Log,
-    plan::{Fields, members},
-    run::{Owners, Run},
+    Run, Scope, Tables, Touch,
+    dependence::{Indexing, LoopAccesses},
+    findings::Findings,
+    pages::Pages,
+    plan::members,
+    screen::Screen,
+    tables::key_of,
 };
 use crate::{
-    finding::Finding,
-    memory::Memory,
-    numbers::registers::{self, Site},
+    execution::{
+        ActiveWorkers, Site,
+        lane_loop::{self, Pace},
+        progress, state,
+    },
+    finding::{Finding, Kind},
+    memory::ByteSet,
 };
 
-/// Scratch space for checking one launch at a time. Between launches it is empty.
-pub(crate) struct Checker {
-    pub(super) cursors: [Cursor; CURSORS],
-    /// The cursors that have a run, one bit each.
-    open: Cell<u64>,
-    /// Whether this turn has logged anything.
-    busy: Cell<bool>,
+/// A phase's first few scalar accesses are kept as runs, since opening a page for each would cost more.
+const FEW_SCALARS: u32 = 8;
+
+/// Is told of the accesses to the observed fields.
+pub(crate) type Observer<'t> = &'t dyn Fn(&Run);
+
+/// What a thread keeps from launch to launch, so that a launch allocates nothing. Between launches it is empty.
+pub(crate) struct Scratch {
+    tables: Box<Tables>,
     log: RefCell<Log>,
 }
 
-impl Checker {
-    pub fn new() -> Self {
-        let cursors = [const { Cursor::closed() }; CURSORS];
-        Self { cursors, open: Cell::new(0), busy: Cell::new(false), log: RefCell::new(Log::new()) }
+struct Log {
+    /// The accesses of the last lane loop, or one scalar access. They are settled at the next event after it.
+    unsettled: LoopAccesses,
+    /// The number of that loop.
+    unsettled_loop: Option<u64>,
+    scalars: u32,
+    screen: Screen,
+    pages: Pages,
+    findings: Findings,
+}
+
+thread_local! {
+    static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+}
+
+impl Scratch {
+    /// This thread's. If a launch unwinds before it is [given back](Self::finish), the next one gets a new one.
+    #[inline]
+    pub fn take() -> Box<Self> {
+        SPARE.take().unwrap_or_else(Self::new)
     }
 
+    #[cold]
+    fn new() -> Box<Self> {
+        let (screen, pages, unsettled, findings) =
+            (Screen::new(), Pages::new(), LoopAccesses::default(), Findings::default());
+        let log = Log { unsettled, unsettled_loop: None, scalars: 0, screen, pages, findings };
+        Box::new(Self { tables: Tables::new(), log: RefCell::new(log) })
+    }
+
+    /// Adds the findings to `findings`, and what the launch wrote to `written`.
+    #[inline]
+    pub fn finish(mut self: Box<Self>, written: Option<&mut ByteSet>, findings: &mut Vec<Finding>) {
+        let log = self.log.get_mut();
+        if let Some(written) = written {
+            log.pages.fresh.add_to(written);
+        }
+        log.pages.fresh.clear();
+        log.findings.move_into(findings);
+        SPARE.set(Some(self));
+    }
+}
+
+/// The checker of one launch.
+pub struct Checker<'t> {
+    pub(crate) scope: Scope<'t>,
+    pub(crate) tables: &'t Tables,
+    log: &'t RefCell<Log>,
+    observer: Option<Observer<'t>>,
+}
+
+/// The supervisor has phases of its own, so it can take worker 0's place in the tables. This grain, which changes
+/// nothing in a loop that ends, tells the two apart.
+pub(super) const SUPERVISOR: ActiveWorkers = ActiveWorkers { set: 1, grain: u32::MAX };
+
+#[inline]
+fn active_workers() -> ActiveWorkers {
+    let workers = state::workers();
+    if workers == ActiveWorkers::SUPERVISOR { SUPERVISOR } else { workers }
+}
+
+impl<'t> Checker<'t> {
     #[inline(always)]
-    pub fn start(&self, plan: &Plan, traced: Fields) {
-        let log = &mut *self.log.borrow_mut();
-        (log.must_fill, log.traced) = (plan.must_fill, traced);
+    pub(crate) fn new(scope: Scope<'t>, scratch: &'t Scratch, observer: Option<Observer<'t>>) -> Self {
+        Self { scope, tables: &scratch.tables, log: &scratch.log, observer }
     }
 
-    /// Handles an access that its cursor did not expect. That is usually the first of a loop, which is kept short.
+    /// Notes a scalar access that is about to happen.
     #[inline(never)]
-    pub(super) fn miss<const WRITE: bool>(
-        &self,
-        position: usize,
-        key: Key,
-        touch: Touch,
-        sharing: Sharing,
-        site: Site,
-        scene: &Scene<'_>,
-    ) {
-        let (position, touch) = (position % CURSORS, Touch { write: WRITE, ..touch });
-        let may_repeat_a_store = WRITE && sharing.grain == 0 && scene.plan.multi_worker;
-        let mut log = self.log.borrow_mut();
-        let is_open = self.open.get() >> position & 1 == 1;
-        if key.is_careful() || may_repeat_a_store || is_open && !touch.lanes || log.is_full() {
-            drop(log);
-            return self.miss_with_care(position, key, touch, sharing, site, scene);
-        }
-        let (run, next) = (Run::new(key.offset(), touch, touch.width, sharing, site), log.runs.len());
-        log.runs.push(run);
-        if is_open {
-            self.close_one(&mut log, position);
-        }
-        self.open(next, position, key, touch);
-    }
-
-    #[inline(never)]
-    fn miss_with_care(&self, position: usize, key: Key, touch: Touch, sharing: Sharing, site: Site, scene: &Scene<'_>) {
-        let (log, position) = (&mut *self.log.borrow_mut(), position % CURSORS);
-        let run = Run::new(key.offset(), touch, touch.width, sharing, site);
-        if key.is_careful() && !self.verify(log, &run, scene) {
+    pub(crate) fn scalar(&self, offset: usize, touch: Touch, site: Site) {
+        let (current, scope) = (lane_loop::current(), &self.scope);
+        let run = Run { site, touch, start: offset as u32, stride: 0, count: 1, workers: active_workers() };
+        if !scope.is_on || touch.width == 0 {
             return;
         }
-        let key = key.without_care();
-        if self.open.get() >> position & 1 == 1 {
-            if self.extend(log, &self.cursors[position], key, touch) {
+        progress::spend(1, site);
+        if current.pace == Some(Pace::Chunks) {
+            if state::chunk().position() == 0 {
+                self.record(Run { count: current.count, ..run }, Indexing::Scalar, Some(state::loops_started()));
+            }
+            return;
+        }
+        let mut log = self.log.borrow_mut();
+        if touch.width > 32 || log.scalars < FEW_SCALARS {
+            log.scalars += 1;
+            drop(log);
+            state::set_key(state::AccessKey::CLOSED);
+            return self.record(run, Indexing::Scalar, None);
+        }
+        self.settle(&mut log);
+        if (scope.plan.writable | scope.plan.aliased) >> touch.field & 1 == 1 {
+            log.pages.open(run.hull(), self.tables, scope);
+            if touch.write && scope.plan.concurrent {
+                log.pages.before_store(&run, self.tables, scope);
+            }
+        }
+        let Log { pages, findings, .. } = &mut *log;
+        self.apply(pages, findings, &run);
+        if !scope.sees_all {
+            state::set_key(key_of(run.workers.set));
+        }
+    }
+
+    /// Notes the accesses that a statement will make in the whole of the current loop, whose first chunk is executing.
+    ///
+    /// They start at `offset` and are `step` elements apart. Only the first `in_bounds` can happen.
+    #[inline(never)]
+    pub(crate) fn lanes(&self, offset: usize, step: isize, in_bounds: usize, touch: Touch, site: Site) {
+        let count = lane_loop::current().count.min(in_bounds.try_into().unwrap_or(u32::MAX));
+        let stride = if count == 1 { 0 } else { step as i32 * touch.width as i32 };
+        let run = Run { site, touch, start: offset as u32, stride, count, workers: active_workers() };
+        self.record(run, Indexing::Lanes, Some(state::loops_started()));
+    }
+
+    /// The same for a padded view, which reads `packed(n)` consecutive elements for `n` indices.
+    #[inline(never)]
+    pub(crate) fn padded(&self, offset: usize, packed: fn(usize) -> usize, in_bounds: usize, touch: Touch, site: Site) {
+        let (count, workers) = (packed(lane_loop::current().count as usize).min(in_bounds) as u32, active_workers());
+        let workers = ActiveWorkers { grain: packed(workers.grain as usize) as u32, ..workers };
+        let run = Run { site, touch, start: offset as u32, stride: touch.width as i32, count, workers };
+        self.record(run, Indexing::Irregular, Some(state::loops_started()));
+    }
+
+    #[inline]
+    fn record(&self, run: Run, indexing: Indexing, of_loop: Option<u64>) {
+        let (log, scope) = (&mut *self.log.borrow_mut(), &self.scope);
+        if !scope.is_on {
+            return;
+        }
+        if of_loop.is_none() || log.unsettled_loop != of_loop {
+            self.settle(log);
+            log.unsettled_loop = of_loop;
+        }
+        if self.can_race(&run) {
+            if !log.screen.clears(&run, scope.plan) {
+                log.pages.enter_deferred(self.tables, scope);
+                run.for_each_range(|range| log.pages.open(range, self.tables, scope));
+            }
+            if run.touch.write && log.pages.any_open() {
+                log.pages.before_store(&run, self.tables, scope);
+            }
+        }
+        log.unsettled.push(run, indexing);
+    }
+
+    #[inline(always)]
+    fn can_race(&self, run: &Run) -> bool {
+        let plan = self.scope.plan;
+        plan.concurrent && (plan.writable | plan.aliased) >> run.touch.field & 1 == 1
+    }
+
+    #[inline(always)]
+    fn settle(&self, log: &mut Log) {
+        if !log.unsettled.is_empty() {
+            self.settle_first(log, u32::MAX);
+        }
+    }
+
+    /// Settles the last loop, which has finished its first `done` indices.
+    #[inline(never)]
+    fn settle_first(&self, log: &mut Log, done: u32) {
+        let Log { unsettled, pages, findings, screen, .. } = log;
+        if let Some(dependence) = unsettled.find_dependence() {
+            findings.dependence(self.scope.plan, &dependence);
+        }
+        // With no dependence, doing each statement for all the indices in turn is as good as the plain order.
+        unsettled.drain(|run| {
+            let run = Run { count: run.count.min(done), ..run };
+            if run.count > 0 {
+                // The screen may have cleared it before it failed on a later statement of the same loop.
+                if screen.failed >> run.touch.field & 1 == 1 {
+                    run.for_each_range(|range| pages.open(range, self.tables, &self.scope));
+                }
+                self.apply(pages, findings, &run);
+                if self.can_race(&run) && screen.failed >> run.touch.field & 1 == 0 {
+                    pages.defer(run, self.tables, &self.scope);
+                }
+            }
+        });
+    }
+
+    /// Checks `run` for unwritten memory, and enters it in the pages that are open.
+    #[inline(always)]
+    fn apply(&self, pages: &mut Pages, findings: &mut Findings, run: &Run) {
+        let (scope, has) = (&self.scope, |fields: u64| fields >> run.touch.field & 1 == 1);
+        if let Some(observer) = self.observer.filter(|_| has(scope.observed)) {
+            observer(run);
+        }
+        if run.touch.write && has(scope.filled()) {
+            run.for_each_range(|range| pages.set_fresh(range, self.tables));
+        } else if !run.touch.write && has(scope.verified()) {
+            self.verify(pages, findings, run);
+        }
+        if pages.any_open() && self.can_race(run) {
+            pages.enter(run, self.tables);
+        }
+    }
+
+    #[inline(never)]
+    fn verify(&self, pages: &mut Pages, findings: &mut Findings, read: &Run) {
+        let Scope { plan, written, .. } = self.scope;
+        let must_be_fresh = plan.write_first >> read.touch.field & 1 == 1;
+        read.for_each_range(|range| {
+            if !must_be_fresh && written.contains_all(range.clone()) {
                 return;
             }
-            self.close_one(log, position);
-        }
-        let stands_alone = self.prepare_for(log, &run, scene);
-        self.open(log.runs.len(), position, key, touch);
-        log.runs.push(run);
-        if stands_alone {
-            self.close_one(log, position);
-        }
+            pages.collect_fresh(&range, self.tables);
+            if pages.fresh.contains_all(range.clone()) {
+                return;
+            }
+            for gap in pages.fresh.bits().gaps(range) {
+                match written.first_missing(gap.clone()) {
+                    Some(offset) => findings.bad_read(plan, Kind::UnwrittenRead, read, offset),
+                    None if must_be_fresh => findings.bad_read(plan, Kind::StaleOutput, read, gap.start),
+                    None => {}
+                }
+            }
+        });
     }
 
-    /// Logs lanes that are not consecutive, which no cursor follows.
-    pub(super) fn add_strided(&self, run: Run, verify: bool, scene: &Scene<'_>) {
-        let log = &mut *self.log.borrow_mut();
-        if !verify || self.verify(log, &run, scene) {
-            self.prepare_for(log, &run, scene);
-            self.busy.set(true);
-            log.runs.push(run);
-            log.close(log.runs.len() - 1, run.stride, run.end - run.width + run.stride);
-        }
-    }
-
-    /// Looks `read` up among the written bytes, and returns whether it must be logged as well.
-    #[inline]
-    fn verify(&self, log: &mut Log, read: &Run, scene: &Scene<'_>) -> bool {
-        if !log.is_readable(scene, read) {
-            self.close_all(log);
-            log.verify(scene, read);
-        }
-        scene.log_reads >> read.field & 1 == 1
-    }
-
-    /// Readies the log for `run`, and returns whether no later access may extend it.
-    ///
-    /// A store is about to destroy the value that tells a race from a harmless repeat, so that is taken first.
-    /// This goes for every store that several workers make, as all do outside a shared loop or away from its index.
-    #[inline]
-    fn prepare_for(&self, log: &mut Log, run: &Run, scene: &Scene<'_>) -> bool {
-        let may_repeat = run.write && scene.plan.multi_worker && matches!(run.owners, Owners::Each(_));
-        let stands_alone = may_repeat && !run.owners.keep_words_whole();
-        if log.is_full() {
-            self.close_all(log);
-            log.make_room(scene);
-        } else if stands_alone || may_repeat && log.may_overwrite(scene.plan, run) {
-            self.close_all(log);
-            log.judge_exactly(scene);
-        }
-        stands_alone
-    }
-
-    /// Continues an open run with an access that was careful, or that shows a scalar run its stride.
-    fn extend(&self, log: &Log, cursor: &Cursor, key: Key, touch: Touch) -> bool {
-        if touch.lanes {
-            return cursor.advance(key, u32::from(touch.count) * touch.width);
-        }
-        let (expected, start) = (cursor.expected.get(), log.runs[cursor.run.get() as usize].start);
-        let has_one_place = expected.offset() == start + cursor.stride.get();
-        if has_one_place && key != expected && key.is_like(expected) && key.offset() >= start {
-            cursor.stride.set(key.offset() - start);
-            cursor.expected.set(key);
-        }
-        cursor.advance(key, cursor.stride.get())
-    }
-
-    /// Points a cursor at a new run.
-    #[inline(always)]
-    fn open(&self, run: usize, position: usize, key: Key, touch: Touch) {
-        let cursor = &self.cursors[position];
-        cursor.expected.set(key.after(u32::from(touch.count) * touch.width));
-        cursor.stride.set(touch.width);
-        cursor.run.set(run as u32);
-        self.open.set(self.open.get() | 1 << position);
-        self.busy.set(true);
-    }
-
-    #[inline(always)]
-    fn close_one(&self, log: &mut Log, position: usize) {
-        let cursor = &self.cursors[position];
-        log.close(cursor.run.get() as usize, cursor.stride.get(), cursor.expected.get().offset());
-        cursor.close();
-        self.open.set(self.open.get() & !(1 << position));
-    }
-
-    #[inline(always)]
-    fn close_all(&self, log: &mut Log) {
-        for position in members(self.open.get()) {
-            self.close_one(log, position);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn end_turn(&self) {
-        #[inline(never)]
-        fn close(checker: &Checker) {
-            let log = &mut *checker.log.borrow_mut();
-            checker.close_all(log);
-            checker.busy.set(false);
-            log.end_turn();
-        }
-        if self.busy.get() {
-            close(self);
-        }
-    }
-
-    /// The last turn has ended.
+    /// Counts the padding after a member that is stored as written, so that storing every member fills a struct.
     #[inline(never)]
-    pub(super) fn end_phase(&self, scene: &Scene<'_>) {
-        self.log.borrow_mut().end_phase(scene);
+    pub(crate) fn fill_padding(&self, offsets: Range<usize>) {
+        self.log.borrow_mut().pages.set_fresh(offsets, self.tables);
     }
 
-    /// Reports a wide access that needs `align`, and either lacks it or has it by luck.
-    #[cold]
+    /// Reports an access that needs `align`, if it lacks it or has it by luck.
     #[inline(never)]
-    pub fn doubt_alignment(&self, scene: &Scene<'_>, field: u8, offset: usize, align: usize, site: Site) {
-        if scene.warns {
-            self.log.borrow_mut().findings.alignment(scene.plan, field, offset as u32, align, site);
+    pub(crate) fn check_alignment(&self, field: u8, offset: usize, align: usize, site: Site) {
+        let plan = self.scope.plan;
+        if self.scope.is_on && !(offset | plan.descriptor.fields[usize::from(field)].data().align).is_multiple_of(align)
+        {
+            self.log.borrow_mut().findings.alignment(plan, field, offset, align, site);
         }
     }
 
     /// Reports the store of a float that is not finite, by `lane` of the current chunk.
     #[cold]
     #[inline(never)]
-    pub fn non_finite(&self, scene: &Scene<'_>, field: u8, offset: usize, value: f32, lane: usize, site: Site) {
-        use registers::Exception::{DivisionByZero, Invalid, Overflow};
-        let worker = registers::with(|registers| {
-            // Which operation made an infinity cannot be known, so either trap takes it.
-            let causes: &[_] = if value.is_nan() { &[Invalid] } else { &[Overflow, DivisionByZero] };
-            causes.iter().for_each(|&cause| registers.trap(cause, value, site, lane));
-            registers.worker_of(lane)
-        });
-        if scene.warns {
-            self.log.borrow_mut().findings.non_finite(scene.plan, field, offset as u32, value, worker, site);
+    pub(crate) fn non_finite(&self, field: u8, offset: usize, value: f32, lane: usize, site: Site) {
+        if self.scope.is_on {
+            self.log.borrow_mut().findings.non_finite(
+                self.scope.plan,
+                field,
+                offset,
+                value,
+                state::worker_of(lane),
+                site,
+            );
         }
     }
 
     /// Reports the `active` lanes just stored at `offset`. Reading them back spares the hot path from keeping them.
     #[cold]
     #[inline(never)]
-    pub fn non_finite_lanes(&self, scene: &Scene<'_>, field: u8, offset: usize, active: u32, site: Site) {
+    pub(crate) fn non_finite_lanes(&self, field: u8, offset: usize, active: u32, site: Site) {
         for lane in members(active.into()) {
             let offset = offset + lane * size_of::<f32>();
-            let value = f32::from_le_bytes(std::array::from_fn(|byte| scene.memory[offset + byte].get()));
+            let value = f32::from_le_bytes(std::array::from_fn(|byte| self.scope.memory[offset + byte].get()));
             if !value.is_finite() {
-                self.non_finite(scene, field, offset, value, lane, site);
+                self.non_finite(field, offset, value, lane, site);
             }
         }
     }
 
-    /// Ends the last phase, and looks for unwritten Outputs if the body ran to its end.
-    #[inline(always)]
-    pub fn conclude(&self, scene: &Scene<'_>, completed: bool) {
-        self.end_turn();
-        let log = &mut *self.log.borrow_mut();
-        log.end_phase(scene);
-        if completed {
-            log.check_outputs(scene.plan);
+    /// A barrier: no access before it races with one after it.
+    #[inline]
+    pub(crate) fn end_phase(&self) {
+        let (log, scope) = (&mut *self.log.borrow_mut(), &self.scope);
+        self.settle(log);
+        if !log.pages.contests.is_empty() {
+            log.pages.contests.judge(self.tables, scope.memory).for_each(|race| log.findings.race(scope.plan, &race));
         }
+        log.pages.close_all(self.tables, scope.plan.concurrent);
+        log.screen.end_phase();
+        log.scalars = 0;
     }
 
-    /// Records in `memory` what the launch wrote of the `unwritten` fields, and empties the checker.
-    #[inline(always)]
-    pub fn finish(&self, plan: &Plan, memory: &mut Memory, unwritten: Fields, findings: &mut Vec<Finding>) {
-        self.log.borrow_mut().finish(plan, memory, unwritten, findings);
+    /// Ends the launch of a body that was stopped, perhaps in the middle of a loop.
+    #[cold]
+    pub(crate) fn abandon(&self) {
+        let mut log = self.log.borrow_mut();
+        if lane_loop::current().pace == Some(Pace::Chunks) && log.unsettled_loop == Some(state::loops_started()) {
+            self.settle_first(&mut log, state::chunk().position());
+        }
+        drop(log);
+        self.end_phase();
     }
 
-    /// The runs of the last launch on its traced fields.
-    #[cfg(feature = "graph")]
-    pub fn take_trace(&self) -> Vec<Run> {
-        std::mem::take(&mut self.log.borrow_mut().trace)
+    /// Ends the launch of a body that ran to its end, and looks for Outputs that it left unwritten.
+    #[inline]
+    pub(crate) fn conclude(&self) {
+        self.end_phase();
+        let (Log { pages, findings, .. }, plan) = (&mut *self.log.borrow_mut(), self.scope.plan);
+        for field in members(if self.scope.is_on { plan.must_fill } else { 0 }) {
+            if !plan.pieces(field).iter().all(|slot| pages.fresh.contains_all(slot.range())) {
+                findings.unwritten_output(plan, field, pages.fresh.bits());
+            }
+        }
     }
 }

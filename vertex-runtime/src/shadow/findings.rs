@@ -4,11 +4,14 @@ use std::fmt;
 
 use super::{
     Plan, Run,
-    words::{Conflict, Party},
+    dependence::Dependence,
+    plan::members,
+    races::{Party, Race},
 };
 use crate::{
+    execution::{Site, first_of, state},
     finding::{Access, Finding, Kind, Location, Severity},
-    numbers::registers::{self, Site, first_of},
+    memory::ByteSet,
 };
 
 /// An element of a field, such as `partials[2][17]`.
@@ -23,10 +26,10 @@ pub(crate) struct Place<'a> {
 
 impl<'a> Place<'a> {
     /// The element of `field` that holds `offset`.
-    pub fn of(plan: &'a Plan, field: u8, offset: u32) -> Self {
+    pub fn of(plan: &'a Plan, field: u8, offset: usize) -> Self {
         let field = usize::from(field);
-        let row = plan.pieces(field).iter().position(|slot| slot.range().contains(&(offset as usize))).unwrap_or(0);
-        Self { plan, field, row: plan.descriptor.fields[field].form.is_nested().then_some(row), offset: offset.into() }
+        let row = plan.pieces(field).iter().position(|slot| slot.range().contains(&offset)).unwrap_or(0);
+        Self { plan, field, row: plan.descriptor.fields[field].form.is_nested().then_some(row), offset: offset as i64 }
     }
 
     pub fn element(self) -> i64 {
@@ -59,14 +62,6 @@ impl fmt::Display for Place<'_> {
     }
 }
 
-impl Access {
-    /// `worker` doing `what` at `site`.
-    pub(crate) fn by(worker: Option<u8>, site: Site, what: &str) -> Self {
-        let who = worker.map_or("this".to_owned(), |worker| format!("worker {worker}"));
-        Self { worker, location: Some(site.into()), label: format!("{who} {what}") }
-    }
-}
-
 /// What makes two findings of a launch the same one.
 type Identity = (Kind, u8, Location, Option<Location>);
 
@@ -89,46 +84,74 @@ impl Findings {
         }
     }
 
-    pub fn race(&mut self, plan: &Plan, conflict: &Conflict) {
-        let &Conflict { kind, offset, earlier_offset, later, earlier } = conflict;
-        self.add((kind, later.field, later.site.into(), Some(earlier.site.into())), || {
-            let place = Place::of(plan, later.field, offset);
-            let number = |party: Party| party.workers.trailing_zeros();
-            let (a, b) = (number(earlier), number(later));
+    pub fn race(&mut self, plan: &Plan, race: &Race) {
+        let &Race { kind, earlier: (earlier, earlier_offset), later: (later, offset) } = race;
+        let field_of = |party: Party, offset: usize| {
+            let holds = |&field: &usize| plan.ranges(1 << field).any(|range| range.contains(&offset));
+            let found = || members(plan.writable).chain(members(plan.aliased)).find(holds).unwrap_or(0) as u8;
+            party.field.unwrap_or_else(found)
+        };
+        let field = field_of(later, offset);
+        self.add((kind, field, later.site.location(), Some(earlier.site.location())), || {
+            let (place, a, b) = (Place::of(plan, field, offset), earlier.worker, later.worker);
             let (reader, writer) = if later.write { (a, b) } else { (b, a) };
             let message = match kind {
                 Kind::ReadRace => format!("worker {reader} reads {place}, which worker {writer} writes"),
                 Kind::WordRace => {
-                    let neighbour = Place::of(plan, earlier.field, earlier_offset);
+                    let neighbour = Place::of(plan, field_of(earlier, earlier_offset), earlier_offset);
                     format!("workers {a} and {b} write {neighbour} and {place}, which share a 32-bit word")
                 }
                 Kind::SameValue => format!("workers {a} and {b} both store the same value in {place}"),
                 _ => format!("workers {a} and {b} both write {place}"),
             };
             let access = |party: Party| {
-                Access::by(first_of(party.workers), party.site, if party.write { "writes here" } else { "reads here" })
+                Access::by(
+                    Some(party.worker),
+                    party.site.location(),
+                    if party.write { "writes here" } else { "reads here" },
+                )
             };
             Some(Finding { other: Some(access(earlier)), ..place.finding(kind, message, access(later))? })
         });
     }
 
-    pub fn bad_read(&mut self, plan: &Plan, kind: Kind, read: &Run, offset: u32) {
-        self.add((kind, read.field, read.site.into(), None), || {
-            let place = Place::of(plan, read.field, offset);
+    pub fn dependence(&mut self, plan: &Plan, dependence: &Dependence) {
+        let &Dependence { source, sink, offset } = dependence;
+        self.add((Kind::LaneDependence, sink.touch.field, sink.site.location(), Some(source.site.location())), || {
+            let verb = |run: Run| if run.touch.write { "writes" } else { "reads" };
+            let access = |run: Run, which: &str| Access {
+                worker: None,
+                location: Some(run.site.location()),
+                label: format!("{which} index {} it here", verb(run)),
+            };
+            let place = Place::of(plan, sink.touch.field, offset);
+            let message =
+                format!("an index of a lane loop {} {place}, which an earlier index {}", verb(sink), verb(source));
+            let finding = place.finding(Kind::LaneDependence, message, access(sink, "the later"))?;
+            Some(Finding { other: Some(access(source, "the earlier")), ..finding })
+        });
+    }
+
+    pub fn bad_read(&mut self, plan: &Plan, kind: Kind, read: &Run, offset: usize) {
+        self.add((kind, read.touch.field, read.site.location(), None), || {
+            let place = Place::of(plan, read.touch.field, offset);
             let message = match kind {
                 Kind::StaleOutput => format!("{place} is an Output, and is read before this launch writes it"),
                 _ => format!("{place} is read, but nothing has written it"),
             };
-            place.finding(kind, message, Access::by(first_of(read.owners.at(offset)), read.site, "reads it"))
+            let worker = first_of(read.workers_at(offset)).filter(|_| read.workers != super::checker::SUPERVISOR);
+            place.finding(kind, message, Access::by(worker, read.site.location(), "reads it"))
         });
     }
 
-    pub fn unwritten_output(&mut self, plan: &Plan, field: u8, first: u32, missing_bytes: usize) {
-        let declared = &plan.descriptor.fields[usize::from(field)];
-        self.add((Kind::UnwrittenOutput, field, declared.location, None), || {
-            let place = Place::of(plan, field, first);
-            let all = plan.ranges(1 << field).map(|range| range.len()).sum::<usize>() / declared.element.bytes();
-            let missing = missing_bytes.div_ceil(declared.element.bytes());
+    #[cold]
+    pub fn unwritten_output(&mut self, plan: &Plan, field: usize, fresh: &ByteSet) {
+        let (declared, ranges) = (&plan.descriptor.fields[field], || plan.ranges(1 << field));
+        self.add((Kind::UnwrittenOutput, field as u8, declared.location, None), || {
+            let place = Place::of(plan, field as u8, ranges().find_map(|range| fresh.first_missing(range))?);
+            let all = ranges().map(|range| range.len()).sum::<usize>() / declared.element.bytes();
+            let missing =
+                ranges().map(|range| fresh.count_missing(range)).sum::<usize>().div_ceil(declared.element.bytes());
             let message = match missing {
                 _ if missing == all => format!("the launch writes nothing to its Output `{}`", declared.name),
                 1 => format!("the launch leaves {place} unwritten"),
@@ -143,9 +166,9 @@ impl Findings {
         });
     }
 
-    pub fn alignment(&mut self, plan: &Plan, field: u8, offset: u32, align: usize, site: Site) {
-        let kind = if (offset as usize).is_multiple_of(align) { Kind::LuckyAlignment } else { Kind::Misaligned };
-        self.add((kind, field, site.into(), None), || {
+    pub fn alignment(&mut self, plan: &Plan, field: u8, offset: usize, align: usize, site: Site) {
+        let kind = if offset.is_multiple_of(align) { Kind::LuckyAlignment } else { Kind::Misaligned };
+        self.add((kind, field, site.location(), None), || {
             let place = Place::of(plan, field, offset);
             let declared = &plan.descriptor.fields[place.field];
             let (promised, within) = (declared.data().align, place.element() * declared.element.bytes() as i64);
@@ -154,18 +177,18 @@ impl Findings {
             } else {
                 format!("an access at {place} needs alignment {align}, but the field only promises {promised}")
             };
-            let worker = registers::with(|registers| registers.turn.get().first_worker());
-            place.finding(kind, message, Access::by(worker, site, "makes a wide access"))
+            let worker = state::worker_of(0);
+            place.finding(kind, message, Access::by(worker, site.location(), "makes a wide access"))
         });
     }
 
-    pub fn non_finite(&mut self, plan: &Plan, field: u8, offset: u32, value: f32, worker: Option<u8>, site: Site) {
-        self.add((Kind::NonFinite, field, site.into(), None), || {
+    pub fn non_finite(&mut self, plan: &Plan, field: u8, offset: usize, value: f32, worker: Option<u8>, site: Site) {
+        self.add((Kind::NonFinite, field, site.location(), None), || {
             let place = Place::of(plan, field, offset);
             place.finding(
                 Kind::NonFinite,
                 format!("{value} is stored in {place}"),
-                Access::by(worker, site, "stores it"),
+                Access::by(worker, site.location(), "stores it"),
             )
         });
     }

@@ -1,26 +1,42 @@
-//! The checker behind checked mode.
+//! The checker behind checked mode: it finds races, unwritten memory, and dependences between the indices of a loop.
 //!
-//! Each place in a body that touches a watched edge has a [cursor](cursor::Cursor), which predicts its next access.
-//! While the prediction holds, an access costs one comparison and extends a [run](run::Run). The runs carry their
-//! source line and their workers, so that judging them later loses nothing and needs no second launch.
+//! # Algorithm
 //!
-//! At the end of a phase, a [screen] tries to show from the runs' bounds alone that no two workers met. That settles
-//! the usual splits in constant time. Otherwise the runs are replayed into the [word shadow](words), which is exact.
-//! Initialisation is a bit a byte, and a read is looked up in it only if its edge is not known to be wholly written.
+//! Workers have no barrier inside a phase, so two accesses race if they are in one phase, by different workers, to one
+//! place, and one is a write. No order of execution needs exploring: it is enough to know who touched each byte.
+//!
+//! **Scalar code** keeps that in shadow memory, as Memcheck and ThreadSanitizer do. The [`tables`] have flags for each
+//! byte and the sets of readers and writers of each word, and a body tests and updates them inline. They are filled in
+//! one [page](pages) at a time, so a launch pays for what it touches. Anything unusual goes to the [`Checker`].
+//!
+//! **A lane loop** makes the same accesses in every chunk, a fixed stride on. So its first chunk records each as a
+//! [`Run`] over the whole loop, and the other chunks record nothing. When the loop ends, its runs are tested for
+//! [`dependence`]. A [`screen`] then tries to show from their bounds alone that no two workers met, which settles the
+//! usual splits in constant time. Only runs that it cannot clear, or that meet scalar code, reach the tables.
+//!
+//! A word that two workers contend for is [judged](races) at the end of the phase, when their last values are known.
+//!
+//! # What it misses
+//!
+//! - It sees one execution. A fault on a path that these inputs do not take needs other inputs, as `sweep` makes.
+//! - Workers run one after another, so after a race the values are those of one order only.
+//! - A read of unwritten memory is reported at the load, and is not followed through locals.
 
 mod checker;
-mod cursor;
+mod dependence;
 mod findings;
-mod log;
-mod monitor;
+mod fresh;
+mod pages;
 mod plan;
+mod races;
 mod run;
+mod scope;
 mod screen;
-mod words;
+mod tables;
 
-pub(crate) use checker::Checker;
+pub(crate) use checker::{Checker, Observer, Scratch};
 pub(crate) use findings::Place;
-pub use monitor::Monitor;
-pub(crate) use monitor::{Scene, Sharing, Touch, Watch};
-pub(crate) use plan::Plan;
-pub(crate) use run::Run;
+pub(crate) use plan::{Fields, Plan, members};
+pub(crate) use run::{Run, Touch};
+pub(crate) use scope::Scope;
+pub(crate) use tables::Tables;

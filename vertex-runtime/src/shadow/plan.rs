@@ -12,7 +12,7 @@ use crate::{
 /// A set of fields, one bit each.
 pub(crate) type Fields = u64;
 
-pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let member = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
@@ -25,17 +25,19 @@ pub(crate) struct Plan {
     pub descriptor: &'static Descriptor,
     pub target: Target,
     pub slots: SlotTable,
-    pub multi_worker: bool,
+    /// Whether more than one worker runs it.
+    pub concurrent: bool,
     pub writable: Fields,
-    /// Outputs that a launch must write in full, and how many bytes they have.
+    /// Outputs that a launch must write in full.
     pub must_fill: Fields,
-    pub must_fill_bytes: usize,
     /// Outputs that a body must write before it reads them.
     pub write_first: Fields,
-    /// Fields that share a word with a writable field or row.
-    pub entangled: Fields,
-    /// Whether a writable edge overlaps another edge that starts elsewhere, so that lanes would not give a loop's result.
-    pub serial: bool,
+    /// Writable fields of integers that a launch need not fill. Their contents cannot show what it has written.
+    pub sparse: Fields,
+    /// Fields that share a word with another, where one of the two is writable.
+    pub aliased: Fields,
+    /// Whether a writable edge or row has a byte in common with another.
+    pub overlaps: bool,
     /// The epoch of memory at which every field was last seen to be wholly written.
     written_at: Cell<u64>,
 }
@@ -52,16 +54,17 @@ impl Plan {
             descriptor,
             target,
             slots,
-            multi_worker: kind != VertexKind::Vertex,
+            concurrent: kind != VertexKind::Vertex,
             writable: fields_where(|role, _, _| role.is_writable()),
             must_fill: fields_where(|role, unwritten, _| role == Role::Output && unwritten != Level::Allow),
-            must_fill_bytes: 0,
             write_first: fields_where(|role, _, stale| role == Role::Output && stale != Level::Allow),
-            entangled: 0,
-            serial: false,
+            sparse: 0,
+            aliased: 0,
+            overlaps: false,
             written_at: Cell::new(0),
         };
-        plan.must_fill_bytes = plan.ranges(plan.must_fill).map(|range| range.len()).sum();
+        let is_integer = |&field: &usize| !descriptor.fields[field].element.is_float();
+        plan.sparse = members(plan.writable & !plan.must_fill).filter(is_integer).map(|field| 1 << field).sum();
         plan.find_overlaps();
         plan
     }
@@ -86,25 +89,23 @@ impl Plan {
             }
         }
         pieces.sort_unstable_by_key(|(slot, _)| slot.start);
-        let (mut entangled, mut serial) = (0, false);
+        let (mut aliased, mut overlaps) = (0, false);
         // A cluster is a chain of pieces, each of which shares a word with one before it.
         let mut rest = &pieces[..];
         while let Some(&(first, _)) = rest.first() {
-            let (mut end, mut fields, mut shifted, mut count) = (first.start + 1, 0, false, 0);
+            let (mut end, mut fields, mut overlapping, mut count) = (first.start + 1, 0, false, 0);
             while let Some(&(slot, field)) = rest.get(count).filter(|(slot, _)| slot.start < end.next_multiple_of(WORD))
             {
-                let same_width =
-                    self.descriptor.fields[field].element.bytes() == self.descriptor.fields[rest[0].1].element.bytes();
-                shifted |= slot.start < end && (slot.start != first.start || !same_width);
+                overlapping |= count > 0 && slot.start < end;
                 (end, fields, count) = (end.max(slot.start + slot.len), fields | 1 << field, count + 1);
             }
             if count > 1 && fields & self.writable != 0 {
-                serial |= shifted;
-                entangled |= if fields.count_ones() > 1 { fields } else { 0 };
+                overlaps |= overlapping;
+                aliased |= if fields.count_ones() > 1 { fields } else { 0 };
             }
             rest = &rest[count..];
         }
-        (self.entangled, self.serial) = (entangled, serial);
+        (self.aliased, self.overlaps) = (aliased, overlaps);
     }
 
     /// The fields that have a byte which is not written.

@@ -1,75 +1,121 @@
 //! A quick proof that the runs of a phase hold no race. It may fail where there is none, and never passes one.
 
-use super::{
-    plan::{Fields, members},
-    run::{Owners, Run},
-};
+use std::ops::Range;
+
+use super::{Fields, Plan, Run, run::overlap};
 use crate::target::WORD;
 
-/// The least range of whole words that covers some runs.
-#[derive(Clone, Copy)]
-struct Hull {
-    start: u32,
-    end: u32,
+/// Which workers touch each offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Owners {
+    /// Each of these workers makes all the accesses.
+    Each(u8),
+    /// From `origin`, each worker in turn has `grain` steps of `stride` bytes.
+    Split { origin: u32, stride: i32, grain: u32 },
 }
 
-impl Hull {
-    const EMPTY: Self = Self { start: u32::MAX, end: 0 };
-
+impl Owners {
+    #[inline]
     fn of(run: &Run) -> Self {
-        Self { start: run.start / WORD, end: run.end.div_ceil(WORD) }
+        let Run { start, stride, count, workers, .. } = *run;
+        match stride == 0 || workers.grain == 0 || workers.grain >= count {
+            true => Self::Each(workers.with_work(count)),
+            false => Self::Split {
+                origin: start + if stride < 0 { run.touch.width } else { 0 },
+                stride,
+                grain: workers.grain,
+            },
+        }
     }
 
-    fn with(self, other: Self) -> Self {
-        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    /// Whether these are the owners of `run` too, as those of `x[2 * i]` are of `x[2 * i + 1]`.
+    #[inline]
+    fn include(self, run: &Run) -> bool {
+        match (self, Self::of(run)) {
+            (Self::Split { origin, stride: stride @ 1.., grain }, Self::Split { origin: start, .. }) => {
+                (stride, grain) == (run.stride, run.workers.grain)
+                    && start >= origin
+                    && start - origin + run.touch.width <= stride as u32
+            }
+            (own, other) => own == other,
+        }
     }
 
-    fn meets(self, other: Self) -> bool {
-        self.start < other.end && other.start < self.end
+    /// Whether every word has at most one owner.
+    #[inline]
+    fn keep_words_whole(self) -> bool {
+        match self {
+            Self::Each(workers) => workers.is_power_of_two(),
+            Self::Split { origin, stride, grain } => (origin | grain.wrapping_mul(stride as u32)) % WORD == 0,
+        }
     }
 }
 
-#[derive(Clone, Copy)]
-struct Footprint {
-    read: Hull,
-    written: Hull,
-}
+/// The least ranges of whole words that cover some reads and some writes.
+#[derive(Clone, Debug)]
+struct Footprint([Range<usize>; 2]);
 
 impl Footprint {
-    const EMPTY: Self = Self { read: Hull::EMPTY, written: Hull::EMPTY };
-}
+    #[expect(clippy::reversed_empty_ranges, reason = "the hull of nothing, which any range replaces")]
+    const EMPTY: Self = Self([usize::MAX..0, usize::MAX..0]);
 
-/// Whether `runs` are certainly free of races. Fields can meet only if they are `entangled`.
-#[inline]
-pub(super) fn is_race_free(runs: &[Run], entangled: Fields) -> bool {
-    // The usual case: one split, or one worker, throughout.
-    if runs
-        .first()
-        .is_none_or(|first| first.owners.keep_words_whole() && runs[1..].iter().all(|run| run.owners == first.owners))
-    {
-        return true;
+    #[inline]
+    fn add(&mut self, write: bool, words: &Range<usize>) {
+        let hull = &mut self.0[usize::from(write)];
+        *hull = hull.start.min(words.start)..hull.end.max(words.end);
     }
-    let written = runs.iter().fold(0, |fields: Fields, run| fields | Fields::from(run.write) << run.field);
-    let is_safe = |fields: Fields| group_is_race_free(runs.iter().filter(|run| fields >> run.field & 1 == 1));
-    members(written & !entangled).all(|field| is_safe(1 << field)) && (written & entangled == 0 || is_safe(entangled))
 }
 
 /// Consecutive runs with the same owners cannot race, if no word has two. Other runs must keep out of their way.
-#[inline]
-fn group_is_race_free<'a>(runs: impl Iterator<Item = &'a Run>) -> bool {
-    let (mut earlier, mut current, mut owners) = (Footprint::EMPTY, Footprint::EMPTY, Owners::Each(0));
-    for run in runs {
-        if run.owners != owners {
-            earlier =
-                Footprint { read: earlier.read.with(current.read), written: earlier.written.with(current.written) };
-            (current, owners) = (Footprint::EMPTY, run.owners);
-        }
-        let hull = Hull::of(run);
-        if earlier.written.meets(hull) || run.write && (earlier.read.meets(hull) || !owners.keep_words_whole()) {
-            return false;
-        }
-        let side = if run.write { &mut current.written } else { &mut current.read };
-        *side = side.with(hull);
+#[derive(Clone, Debug)]
+struct History {
+    earlier: Footprint,
+    current: Footprint,
+    owners: Owners,
+}
+
+const NO_HISTORY: History = History { earlier: Footprint::EMPTY, current: Footprint::EMPTY, owners: Owners::Each(0) };
+
+pub(super) struct Screen {
+    /// One for each field. Aliased fields all use that of the first of them.
+    histories: [History; Fields::BITS as usize],
+    /// The histories that this phase has started.
+    started: Fields,
+    /// The fields that it has failed to clear in this phase.
+    pub failed: Fields,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        Self { histories: [NO_HISTORY; _], started: 0, failed: 0 }
     }
-    true
+
+    #[inline]
+    pub fn end_phase(&mut self) {
+        (self.started, self.failed) = (0, 0);
+    }
+
+    /// Whether `run` certainly has no race within itself, or with any that this has cleared.
+    #[inline]
+    pub fn clears(&mut self, run: &Run, plan: &Plan) -> bool {
+        let own: Fields = 1 << run.touch.field;
+        let group = if plan.aliased & own == 0 { own } else { plan.aliased };
+        let history = &mut self.histories[group.trailing_zeros() as usize % Fields::BITS as usize];
+        if self.started & group == 0 {
+            (*history, self.started) = (History { owners: Owners::of(run), ..NO_HISTORY }, self.started | group);
+        } else if !history.owners.include(run) {
+            let Footprint([read, written]) = std::mem::replace(&mut history.current, Footprint::EMPTY);
+            history.earlier.add(false, &read);
+            history.earlier.add(true, &written);
+            history.owners = Owners::of(run);
+        }
+        let (hull, Footprint([read, written])) = (run.hull(), &history.earlier);
+        let words = hull.start / WORD as usize..hull.end.div_ceil(WORD as usize);
+        if overlap(written, &words) || run.touch.write && (overlap(read, &words) || !history.owners.keep_words_whole())
+        {
+            self.failed |= group;
+        }
+        history.current.add(run.touch.write, &words);
+        self.failed & own == 0
+    }
 }

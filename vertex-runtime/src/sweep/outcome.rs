@@ -58,6 +58,9 @@ fn describe(settings: &Settings) -> String {
     if settings.instruction_set != usual.instruction_set {
         text += &format!(", using {} instructions", settings.instruction_set);
     }
+    if settings.plain {
+        text += ", under the plain reading";
+    }
     if settings.worker_order != usual.worker_order {
         text += &format!(", with the workers in the order {:?}", settings.worker_order.0);
     }

@@ -7,9 +7,10 @@ use super::{
 };
 use crate::{
     binding::{Binding, unavailable},
+    execution::unwind,
     registry,
     target::Target,
-    vertex::{Instance, unwind},
+    vertex::Instance,
 };
 
 /// Tries at an input that meets the contracts, for one case.

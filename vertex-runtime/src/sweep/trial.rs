@@ -27,9 +27,14 @@ fn settings(kind: VertexKind) -> Vec<Settings> {
     let orders = scrambled.into_iter().chain([WorkerOrder::DESCENDING]).filter(|_| kind != VertexKind::Vertex);
     let mut all = vec![usual];
     all.extend(orders.map(|worker_order| Settings { worker_order, ..usual }));
+    all.push(Settings { plain: true, ..usual });
     for mode in [Mode::Checked, Mode::Fast] {
-        let each_set = InstructionSet::available().map(|instruction_set| Settings { mode, instruction_set, ..usual });
-        all.extend(each_set.filter(|settings| *settings != usual));
+        let each_set = InstructionSet::available().map(|instruction_set| Settings {
+            mode,
+            instruction_set,
+            ..Settings::default()
+        });
+        all.extend(each_set);
     }
     all
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    execute::Executor,
+    execute::{Executor, Machine},
     handles,
     settings::{Configure, Settings},
 };
@@ -15,10 +15,12 @@ use crate::{
         link::link,
         resolve::{Operand, Resolved, resolve},
     },
-    field::{Generators, generators_of},
     finding::{Fault, Finding, Report},
-    memory::{Allocation, Allocator, Buffer, CACHE_LINE, Extent, Ledger, Memory, MemoryError, Request},
-    numbers::{Element, HostElement, Values},
+    memory::{Allocation, Allocator, Buffer, CACHE_LINE, Extent, Ledger, Memory, MemoryError, POISON, Request},
+    numbers::{
+        Element, HostElement, Values,
+        control::{Generators, generators_of},
+    },
     target::Target,
 };
 
@@ -130,7 +132,10 @@ impl Tile {
     pub(crate) fn run_into(&mut self, launch: &Launch, findings: &mut Vec<Finding>) {
         // A launch's buffers are looked up only on its first run, and on the first after anything has been freed.
         if launch.live_at.get() == self.ledger.generation() || handles::check_launch(&self.ledger, launch, findings) {
-            self.executor.run(launch, &mut self.memory, &self.generators, findings);
+            let free_bytes = self.allocator.free_bytes() as u32;
+            let machine =
+                Machine { memory: &mut self.memory, generators: &self.generators, free_bytes, observer: None };
+            self.executor.run(launch, machine, findings);
         }
     }
 
@@ -221,7 +226,7 @@ impl Tile {
         Ok(())
     }
 
-    /// The contents of `buffer`. What has never been written reads as zero.
+    /// The contents of `buffer`. What has never been written holds poison, which is NaN as a float or a half.
     ///
     /// # Panics
     /// If the buffer is another tile's, or has been freed. [`try_read`](Self::try_read) returns that as an error.
@@ -247,16 +252,27 @@ impl Tile {
         Values::from_bytes(extent.element(), self.bytes(extent).to_vec())
     }
 
+    /// [`read_values`](Self::read_values), with zero for every byte that nothing has written.
+    #[cfg(feature = "files")]
+    #[track_caller]
+    pub(crate) fn read_or_zero(&self, extent: Extent) -> Values {
+        let (mut bytes, offsets) = (self.bytes(extent).to_vec(), self.offsets(extent).unwrap_or_default());
+        for gap in self.memory.written().gaps(offsets.clone()) {
+            bytes[gap.start - offsets.start..gap.end - offsets.start].fill(0);
+        }
+        Values::from_bytes(extent.element(), bytes)
+    }
+
     /// A copy of all of the tile's memory from its first address, whoever owns it, as a debugger would show it.
     ///
     /// It is the way to see what no buffer covers, such as a table of rows.
     pub fn dump(&self) -> Vec<u8> {
         let mut bytes = self.memory.bytes(0..self.memory.len()).to_vec();
-        bytes.resize(self.target().tile_bytes(), 0);
+        bytes.extend((bytes.len()..self.target().tile_bytes()).map(|offset| POISON[offset % POISON.len()]));
         bytes
     }
 
-    /// Whether every byte of `buffer` has been written. A launch in fast mode counts as writing all that it could.
+    /// Whether every byte of `buffer` has been written. In fast mode, a launch has written what no longer holds poison.
     ///
     /// It is false for a buffer that this tile refuses, whatever is now at its addresses.
     /// [`check`](Self::check) says why.
@@ -288,8 +304,7 @@ impl Tile {
     fn clear(&mut self, addresses: Range<u32>) {
         let offsets = self.memory.offsets(addresses);
         self.memory.grow(offsets.end);
-        self.memory.bytes_mut(offsets.clone()).fill(0);
-        self.memory.forget(offsets);
+        self.memory.refresh(offsets);
     }
 
     fn release(&mut self, addresses: Range<u32>) {

@@ -1,37 +1,51 @@
 //! Runs one launch: the path that a single tile and a graph share.
 
+use std::{any::Any, cell::Cell};
+
 use super::{Launch, Mode, Settings, halt};
 use crate::{
     descriptor::VertexKind,
-    field::{Context, Generators},
-    finding::Finding,
-    memory::Memory,
+    execution::{self, ActiveWorkers, progress, stack, state, unwind},
+    field::Context,
+    finding::{Finding, Kind},
+    memory::{Memory, poison},
     numbers::{
         FloatEnvironment, Rounding,
-        registers::{self, Chunk, Registers, Turn},
+        control::{self, Generators},
     },
-    shadow::{Checker, Scene},
-    vertex::{BodyCopy, unwind},
+    shadow::{Checker, Fields, Observer, Scope, Scratch, members},
+    simd::{InstructionSet, isa::f16c},
+    vertex::BodyCopy,
 };
 
-thread_local! {
-    static CHECKER: Checker = Checker::new();
-}
+/// The workers that returned false, or what a body was unwound with.
+pub(super) type Ending = Result<u8, Box<dyn Any + Send>>;
 
 /// [`Settings`], with what each launch would otherwise work out from them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Executor {
     settings: Settings,
-    copy: BodyCopy,
-    /// Whether a launch can run with no checker and nothing in the registers.
-    bare: bool,
+    /// Whether only the general copy of a body can follow the settings.
+    is_general: bool,
+    /// Whether the settings let a launch run with no checker.
+    is_fast: bool,
+}
+
+/// The tile that a launch runs on.
+pub(crate) struct Machine<'a> {
+    pub memory: &'a mut Memory,
+    pub generators: &'a Generators,
+    /// The bytes that are left for the workers' stacks.
+    pub free_bytes: u32,
+    /// Some fields, and who is told of every access to them in checked mode.
+    pub observer: Option<(Fields, Observer<'a>)>,
 }
 
 impl Executor {
     pub fn new(settings: Settings) -> Self {
-        let (checked, usual) = (settings.mode == Mode::Checked, settings.environment == FloatEnvironment::DEFAULT);
-        let copy = if usual { BodyCopy::new(settings.instruction_set, checked) } else { BodyCopy::GENERAL };
-        Self { settings, copy, bare: usual && !checked }
+        unwind::install_hook();
+        let is_general = settings.plain || settings.environment != FloatEnvironment::DEFAULT;
+        Self { settings, is_general, is_fast: !is_general && settings.mode == Mode::Fast }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -40,133 +54,136 @@ impl Executor {
 
     /// Runs `launch`, and adds what it finds to `findings`.
     #[inline]
-    pub fn run(&self, launch: &Launch, memory: &mut Memory, generators: &Generators, findings: &mut Vec<Finding>) {
-        if self.bare && !launch.plan.serial {
-            let unwritten = launch.plan.unwritten(memory);
-            let bytes = memory.share().0;
-            let context = Context::new(bytes, &launch.plan.slots, generators, None);
-            let entry = launch.instance.entry(self.copy);
-            match unwind::quietly(|| entry(&context)) {
+    pub fn run(&self, launch: &Launch, mut machine: Machine<'_>, findings: &mut Vec<Finding>) {
+        if !state::with(|state| state.begin_launch()) {
+            return findings.push(halt::nested(launch));
+        }
+        let (plan, unwritten) = (&launch.plan, launch.plan.unwritten(machine.memory));
+        if self.is_fast && !plan.overlaps && unwritten & plan.sparse == 0 && launch.instance.is_compiled() {
+            let bytes = machine.memory.share().0;
+            let context = Context::new(bytes, &plan.slots, machine.generators, None);
+            f16c::enable_for(self.settings.instruction_set);
+            match unwind::quietly(|| launch.instance.enter(BodyCopy::fast(self.settings.instruction_set), &context)) {
                 Ok(0) => {}
-                ending => findings.push(halt::explain(launch, ending, bytes.as_ptr().addr(), None)),
+                ending => findings.push(halt::explain(launch, ending, bytes.as_ptr().addr())),
             }
             if unwritten != 0 {
-                assume_written(launch, memory);
+                infer_written(launch, unwritten, machine.memory);
             }
+        } else if plan.overlaps {
+            self.run_overlapping(launch, &mut machine, findings);
         } else {
-            self.run_watched(launch, memory, generators, 0, findings);
+            self.run_checked(launch, &mut machine, false, findings);
         }
+        state::with(|state| state.end_launch());
     }
 
-    /// Like [`run`](Self::run), and gives every access to the `traced` fields if the mode is checked.
-    #[cfg(feature = "graph")]
-    pub fn run_traced(
-        &self,
-        launch: &Launch,
-        memory: &mut Memory,
-        generators: &Generators,
-        traced: u64,
-        findings: &mut Vec<Finding>,
-    ) -> Vec<crate::shadow::Run> {
-        if self.settings.mode == Mode::Fast {
-            self.run(launch, memory, generators, findings);
-            return Vec::new();
-        }
-        self.run_watched(launch, memory, generators, traced, findings);
-        CHECKER.with(Checker::take_trace)
-    }
-
+    /// Where edges overlap, a body that is right can have lanes that depend on each other. That is no fault of its own,
+    /// so it is undone and takes the plain reading. Lanes give the same result sooner in every other case.
     #[inline(never)]
-    fn run_watched(
-        &self,
-        launch: &Launch,
-        memory: &mut Memory,
-        generators: &Generators,
-        traced: u64,
-        findings: &mut Vec<Finding>,
-    ) {
-        CHECKER.with(
-            #[inline(always)]
-            |checker| {
-                registers::with(
-                    #[inline(always)]
-                    |registers| self.watch(launch, memory, generators, traced, findings, (checker, registers)),
-                );
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn watch(
-        &self,
-        launch: &Launch,
-        memory: &mut Memory,
-        generators: &Generators,
-        traced: u64,
-        findings: &mut Vec<Finding>,
-        (checker, registers): (&Checker, &Registers),
-    ) {
-        let (plan, checked) = (&launch.plan, self.settings.mode == Mode::Checked);
-        let copy = if plan.serial { BodyCopy::GENERAL } else { self.copy };
-        let unwritten = plan.unwritten(memory);
-        let (bytes, written) = memory.share();
-        let mut scene = Scene::unwatched(plan, bytes, written);
-        if checked {
-            scene.watch(unwritten, traced, self.settings.worker_order.0);
-        }
-        // Stochastic rounding has no way to reach the tile's generators, so they are lent to the registers.
-        let lends = self.settings.environment.rounding == Rounding::Stochastic;
-        let swap = || registers.generators.iter().zip(generators).for_each(|(lent, own)| lent.swap(own));
-        let in_use = if lends { &registers.generators } else { generators };
-        let context = Context::new(bytes, &plan.slots, in_use, Some((checker, &scene)));
-        let entry = launch.instance.entry(copy);
-        let ending = unwind::quietly(
-            #[inline(always)]
-            || {
-                if lends {
-                    swap();
-                }
-                self.load(registers, launch);
-                checker.start(plan, traced);
-                entry(&context)
-            },
-        );
-        registers.watched.set(false);
-        if lends {
-            swap();
-        }
-        checker.conclude(&scene, checked && matches!(ending, Ok(0)));
-        if !matches!(ending, Ok(0)) {
-            findings.push(halt::explain(launch, ending, bytes.as_ptr().addr(), Some(registers)));
-        }
-        checker.finish(plan, memory, if checked { unwritten } else { 0 }, findings);
-        if registers.any_raised.get() {
-            let raised = registers.take_raised().into_iter().filter(|_| checked);
-            findings.extend(raised.filter_map(|raised| halt::arithmetic(launch, &raised)));
-        }
-        if !checked && unwritten != 0 {
-            assume_written(launch, memory);
+    fn run_overlapping(&self, launch: &Launch, machine: &mut Machine<'_>, findings: &mut Vec<Finding>) {
+        let ranges = || launch.plan.ranges(launch.plan.writable);
+        let (before, generators, known) = (machine.memory.save(ranges()), machine.generators.clone(), findings.len());
+        let is_stopped = self.run_checked(launch, machine, false, findings);
+        if is_stopped || findings[known..].iter().any(|finding| finding.kind == Kind::LaneDependence) {
+            findings.truncate(known);
+            machine.memory.restore(ranges(), &before);
+            machine.generators.iter().zip(generators).for_each(|(own, old)| own.set(Cell::into_inner(old)));
+            state::with(|state| state.end_launch());
+            state::with(|state| state.begin_launch());
+            self.run_checked(launch, machine, true, findings);
         }
     }
 
-    #[inline(always)]
-    fn load(&self, registers: &Registers, launch: &Launch) {
-        let budget = if self.settings.mode == Mode::Checked { self.settings.access_budget } else { u64::MAX };
-        registers.watched.set(true);
-        registers.serial.set(launch.plan.serial);
-        registers.environment.set(self.settings.environment);
-        registers.budget.set(budget.try_into().unwrap_or(i64::MAX));
-        registers.chunk.set(Chunk::WHOLE);
-        registers.turn.set(match launch.instance.kind() {
-            VertexKind::Vertex => Turn::of(0),
-            VertexKind::MultiVertex => Turn::TEAM,
-            VertexKind::SupervisorVertex => Turn::SUPERVISOR,
-        });
+    /// Runs a checked copy, and gives whether it was stopped. In fast mode it reports only what stops it.
+    #[inline(never)]
+    fn run_checked(
+        &self,
+        launch: &Launch,
+        machine: &mut Machine<'_>,
+        plain: bool,
+        findings: &mut Vec<Finding>,
+    ) -> bool {
+        let (settings, plan, kind) = (&self.settings, &launch.plan, launch.instance.kind());
+        let (reports, draws) = (settings.mode == Mode::Checked, settings.environment.rounding == Rounding::Stochastic);
+        // Stochastic rounding draws in the order of the operations, which lanes would change.
+        let plain = plain || settings.plain || draws;
+        let is_general = plain || self.is_general || !launch.instance.is_compiled();
+        let instruction_set = if is_general { InstructionSet::PORTABLE } else { settings.instruction_set };
+        let budget = if reports { settings.access_budget } else { progress::UNLIMITED };
+        let (unwritten, scratch, observer) =
+            (plan.unwritten(machine.memory), Scratch::take(), machine.observer.filter(|_| reports));
+        let (bytes, written) = machine.memory.share();
+        let (observed, sees_all) = (observer.map_or(0, |it| it.0), observer.is_some() || budget != progress::UNLIMITED);
+        let is_on = reports || plan.overlaps || unwritten != 0;
+        let scope = Scope { plan, memory: bytes, written, unwritten, observed, sees_all, is_on };
+        let checker = Checker::new(scope, &scratch, observer.map(|it| it.1));
+
+        state::with(|state| state.begin_checking(first_workers(kind), settings.worker_order.0, plain));
+        f16c::enable_for(instruction_set);
+        control::set_environment(settings.environment);
+        progress::set_budget(budget);
+        stack::begin_launch(machine.free_bytes, kind != VertexKind::Vertex);
+        let enter = |generators: &Generators| {
+            let context = Context::new(bytes, &plan.slots, generators, Some(&checker));
+            unwind::quietly(|| launch.instance.enter(BodyCopy::checked(instruction_set), &context))
+        };
+        let ending = if draws { control::lending(machine.generators, enter) } else { enter(machine.generators) };
+
+        let is_stopped = ending.is_err();
+        if matches!(ending, Ok(0)) {
+            checker.conclude();
+        } else {
+            checker.abandon();
+            findings.push(halt::explain(launch, ending, bytes.as_ptr().addr()));
+        }
+        let known = findings.len();
+        scratch.finish((unwritten != 0).then(|| machine.memory.written_mut()), findings);
+        findings
+            .extend(execution::take_reports().into_iter().filter_map(|incident| halt::at_its_level(launch, incident)));
+        if findings.len() > known {
+            drop_incidental(findings, known, reports);
+        }
+        is_stopped
     }
 }
 
-/// Fast mode does not know what a launch wrote. Taking it to be everything spares a later checked one false alarms.
+/// Drops those of the findings from `first` on that say nothing new, or that fast mode does not report.
+#[cold]
+fn drop_incidental(findings: &mut Vec<Finding>, first: usize, reports: bool) {
+    let has_read_poison = findings[first..].iter().any(|finding| finding.kind == Kind::UnwrittenRead);
+    let is_incidental = |finding: &mut Finding| match finding.kind {
+        Kind::LaneDependence => false,
+        Kind::NonFinite | Kind::InvalidOperation if has_read_poison => true,
+        _ => !reports,
+    };
+    findings.extract_if(first.., is_incidental).for_each(drop);
+}
+
+fn first_workers(kind: VertexKind) -> ActiveWorkers {
+    match kind {
+        VertexKind::Vertex => ActiveWorkers::only(0),
+        VertexKind::MultiVertex => ActiveWorkers::TEAM,
+        VertexKind::SupervisorVertex => ActiveWorkers::SUPERVISOR,
+    }
+}
+
+/// A fast copy does not say what it wrote, so that is taken to be whatever no longer holds poison.
+///
+/// No arithmetic gives a float or a half those bits, but an integer can have them. So a launch that need not fill an
+/// edge of integers runs a checked copy. In one that it must fill, only a long stretch or a tail counts as left out.
 #[inline(never)]
-fn assume_written(launch: &Launch, memory: &mut Memory) {
-    launch.plan.ranges(launch.plan.writable).for_each(|range| memory.written_mut().insert(range));
+fn infer_written(launch: &Launch, unwritten: Fields, memory: &mut Memory) {
+    for field in members(unwritten & launch.plan.writable) {
+        let element = launch.plan.descriptor.fields[field].element;
+        let gaps: Vec<_> = launch.plan.ranges(1 << field).flat_map(|range| memory.written().gaps(range)).collect();
+        for gap in gaps {
+            memory.written_mut().insert(gap.clone());
+            for left in poison::stretches(memory.bytes(gap.clone()), gap.start, element.bytes()) {
+                if element.is_float() || left.len() >= if left.end == gap.end { 4 } else { 8 } {
+                    memory.written_mut().remove(left);
+                }
+            }
+        }
+    }
 }

@@ -1,34 +1,33 @@
-//! Findings for a body that stopped early, and for what its arithmetic raised.
+//! Findings for a body that stopped early, and for what it reported of itself.
 
-use std::any::Any;
-
+use super::execute::Ending;
 use crate::{
     binding::Launch,
     descriptor::VertexKind,
+    execution::{Incident, state, unwind},
     field::OutOfBounds,
     finding::{Access, Finding, Kind, Severity},
-    numbers::{
-        Value,
-        registers::{BudgetSpent, Exception, Raised, Registers},
-    },
     shadow::Place,
     text::counted,
-    vertex::unwind,
 };
 
 fn error(launch: &Launch, kind: Kind, message: String, access: Access) -> Finding {
     Finding::new(kind, Severity::Error, launch.instance.name(), message, access)
 }
 
-/// `ending` is the workers that returned false, or the payload of an unwind. `origin` is the host address of memory.
+/// The finding for a launch that a running body starts.
 #[cold]
-pub(super) fn explain(
-    launch: &Launch,
-    ending: Result<u8, Box<dyn Any + Send>>,
-    origin: usize,
-    registers: Option<&Registers>,
-) -> Finding {
-    let worker_of = |lane| registers.and_then(|registers| registers.worker_of(lane));
+pub(super) fn nested(launch: &Launch) -> Finding {
+    let access =
+        Access { worker: None, location: Some(launch.instance.compute_location()), label: "did not run".to_owned() };
+    let finding = error(launch, Kind::Panic, "a body that is running starts this launch".to_owned(), access);
+    Finding { hint: Some("a vertex cannot run another: call a shared helper function"), ..finding }
+}
+
+/// `origin` is the host address of memory. The thread's state is still that at which the body stopped.
+#[cold]
+pub(super) fn explain(launch: &Launch, ending: Ending, origin: usize) -> Finding {
+    let worker_of = |lane| if state::is_checked() { state::worker_of(lane) } else { None };
     let payload = match ending {
         Ok(failed) => {
             let is_worker = launch.instance.kind() != VertexKind::SupervisorVertex;
@@ -41,18 +40,12 @@ pub(super) fn explain(
         }
         Err(payload) => payload,
     };
+    let payload = match payload.downcast::<Incident>() {
+        Ok(incident) => return incident.into_finding(Severity::Error, launch.instance.name()),
+        Err(payload) => payload,
+    };
     if let Some(bounds) = payload.downcast_ref::<OutOfBounds>() {
         out_of_bounds(launch, bounds, origin, worker_of)
-    } else if let Some(raised) = payload.downcast_ref::<Raised>() {
-        error(
-            launch,
-            Kind::Trap,
-            format!("trapped: {}", exception_text(raised).1),
-            Access::by(raised.worker, raised.site, "raises it"),
-        )
-    } else if let Some(BudgetSpent(site)) = payload.downcast_ref() {
-        let message = "the launch has used up its access budget, and seems to spin for ever".to_owned();
-        error(launch, Kind::AccessBudget, message, Access::by(worker_of(0), site, "was stopped here"))
     } else {
         let ((text, location), worker) = (unwind::explain(&*payload), worker_of(0));
         let label = worker.map_or("here".to_owned(), |worker| format!("on worker {worker}"));
@@ -72,7 +65,8 @@ fn out_of_bounds(
         OutOfBounds::Row { field, row, site } => {
             let (name, rows) = (plan.descriptor.fields[usize::from(field)].name, plan.pieces(field.into()).len());
             let message = format!("`{name}[{}]` is out of bounds: the edge has {}", row as isize, counted(rows, "row"));
-            let finding = error(launch, Kind::OutOfBounds, message, Access::by(worker_of(0), site, "takes the row"));
+            let finding =
+                error(launch, Kind::OutOfBounds, message, Access::by(worker_of(0), site.location(), "takes the row"));
             Finding { field: Some(name), row: Some(row), ..finding }
         }
         OutOfBounds::Element { slot, view, len, width, index, lane, write, site } => {
@@ -93,26 +87,14 @@ fn out_of_bounds(
                 let piece = if row.is_some() { "row" } else { "edge" };
                 format!("{place} is out of bounds: the {piece} has {}", counted(whole, "element"))
             };
-            let access = Access::by(worker_of(lane), site, if write { "writes it" } else { "reads it" });
+            let access = Access::by(worker_of(lane), site.location(), if write { "writes it" } else { "reads it" });
             place.finding(Kind::OutOfBounds, message, access).expect("the macro does not let this kind be allowed")
         }
     }
 }
 
-fn exception_text(raised: &Raised) -> (Kind, String) {
-    let value = Value::Float(raised.value.into());
-    match raised.exception {
-        Exception::Overflow => (Kind::Overflow, format!("a result of {value} overflows its type")),
-        Exception::Invalid if raised.value.is_nan() => (Kind::InvalidOperation, "a result is NaN".to_owned()),
-        Exception::Invalid => (Kind::InvalidOperation, format!("a result of {value} overflows to NaN")),
-        Exception::DivisionByZero => (Kind::DivisionByZero, "a division by zero".to_owned()),
-    }
-}
-
-/// The finding for an exception that did not trap, unless the vertex allows it.
-pub(super) fn arithmetic(launch: &Launch, raised: &Raised) -> Option<Finding> {
-    let (kind, message) = exception_text(raised);
-    let severity = Severity::at(launch.plan.descriptor.levels.of(kind))?;
-    let finding = error(launch, kind, message, Access::by(raised.worker, raised.site, "computes it"));
-    Some(Finding { severity, count: raised.count, ..finding })
+/// The finding for an incident that did not stop the launch, unless the vertex allows its kind.
+pub(super) fn at_its_level(launch: &Launch, incident: Incident) -> Option<Finding> {
+    let severity = Severity::at(launch.plan.descriptor.levels.of(incident.kind))?;
+    Some(incident.into_finding(severity, launch.instance.name()))
 }

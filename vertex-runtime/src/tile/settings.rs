@@ -1,12 +1,12 @@
 //! How launches are run.
 
-use crate::{lanes::InstructionSet, numbers::FloatEnvironment, target::WORKERS};
+use crate::{numbers::FloatEnvironment, simd::InstructionSet, target::WORKERS};
 
 /// How much is checked. Both modes validate bindings, check bounds, and give the same bits up to NaN payload.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Mode {
-    /// With the shadow memory, the arithmetic warnings and the access budget.
+    /// With the shadow memory, and the checks of arithmetic, lanes, teams and loops that spin.
     #[default]
     Checked,
     /// Without them.
@@ -55,8 +55,14 @@ pub struct Settings {
     pub environment: FloatEnvironment,
     /// The order of the workers in checked mode.
     pub worker_order: WorkerOrder,
-    /// The scalar accesses, and chunks of lane loops, after which a checked launch is taken to spin. 2^27 by default.
+    /// The scalar accesses, and chunks of lane loops, after which a checked launch is stopped.
+    ///
+    /// The default is `u64::MAX`, for no budget. A loop that spins is then told by its own lack of progress.
     pub access_budget: u64,
+    /// Whether to take a body's plain reading: each worker runs all of it alone, and lane loops take one index at a time.
+    ///
+    /// It is slow. Every body that is not refused gives the same result with and without it.
+    pub plain: bool,
 }
 
 impl Default for Settings {
@@ -66,7 +72,8 @@ impl Default for Settings {
             instruction_set: InstructionSet::default(),
             environment: FloatEnvironment::DEFAULT,
             worker_order: WorkerOrder::ASCENDING,
-            access_budget: 1 << 27,
+            access_budget: u64::MAX,
+            plain: false,
         }
     }
 }

@@ -6,9 +6,11 @@ use crate::{
         Descriptor, Enumeration, FieldDescriptor, Form, Formula, LayoutKind, Placement, Role, TemplateArgument,
         VertexKind, layout::Layout,
     },
+    execution::{ActiveWorkers, state},
     field::{Execution, Field, Frame},
     finding::{Levels, Location},
-    numbers::{ElementType, registers::Turn},
+    numbers::ElementType,
+    target::WORKERS,
 };
 
 /// Implemented by `#[vertex]` on a struct.
@@ -61,18 +63,30 @@ pub fn on_one_worker<M: Execution, S: Status>(_: M, compute: impl FnOnce() -> S)
 }
 
 #[inline(always)]
-pub fn on_each_worker<M: Execution, S: Status>(mode: M, compute: impl Fn(usize) -> S) -> u8 {
-    let failed = std::cell::Cell::new(0);
-    Team::new(mode).each_worker(
-        #[inline(always)]
-        |worker| failed.set(failed.get() | u8::from(compute(worker).failed()) << worker),
-    );
-    failed.get()
+pub fn on_each_worker<M: Execution, S: Status>(_: M, compute: impl Fn(usize) -> S) -> u8 {
+    let mut failed = 0;
+    for at in 0..WORKERS {
+        let worker = if M::CHECKED { state::worker_in_order(at) } else { at };
+        if M::CHECKED {
+            state::switch_to(ActiveWorkers::only(worker));
+        }
+        failed |= u8::from(compute(worker).failed()) << worker;
+    }
+    failed
 }
 
 #[inline(always)]
-pub fn on_team<M: Execution, S: Status>(mode: M, compute: impl FnOnce(Team<M>) -> S) -> u8 {
-    if compute(Team::new(mode)).failed() { Turn::TEAM.workers } else { 0 }
+pub fn on_team<M: Execution, S: Status>(mode: M, compute: impl Fn(Team<M>) -> S) -> u8 {
+    let (is_plain, mut failed) = (M::GENERAL && state::plain().is_some(), 0);
+    for at in 0..if is_plain { WORKERS } else { 1 } {
+        if is_plain {
+            state::run_alone(state::worker_in_order(at));
+        }
+        if compute(Team::new(mode)).failed() {
+            failed |= if is_plain { state::workers().set } else { ActiveWorkers::TEAM.set };
+        }
+    }
+    failed
 }
 
 #[inline(always)]
@@ -124,11 +138,12 @@ impl Written {
         name: &'static str,
         doc: &'static str,
         location: Location,
+        over_read: u8,
         levels: Levels,
     ) -> FieldDescriptor {
         let (element, role, form) = self.kind;
         let (outer, rows) = self.placements();
-        FieldDescriptor { name, doc, location, element, role, form, outer, rows, levels }
+        FieldDescriptor { name, doc, location, element, role, form, outer, rows, over_read, levels }
     }
 
     const fn placements(self) -> (Placement, Option<Placement>) {
@@ -234,7 +249,7 @@ pub const fn variant<E: Enumeration>(discriminant: u32) -> (E, TemplateArgument)
 /// Runs `body` with the instruction set of `M` enabled, for a function that is not inlined into `compute`.
 #[inline(always)]
 pub fn out_of_line<M: Execution, R>(body: impl FnOnce() -> R) -> R {
-    fearless_simd::Simd::vectorize(<M::Isa as crate::lanes::isa::Isa>::simd(), body)
+    fearless_simd::Simd::vectorize(<M::Isa as crate::simd::isa::Isa>::simd(), body)
 }
 
 /// The alignment of a struct, from those of its fields.
@@ -245,4 +260,14 @@ pub const fn greatest(alignments: &[usize]) -> usize {
         at += 1;
     }
     greatest
+}
+
+/// The least of a struct's `offsets` that is not below `offset`, or else its `size`.
+pub const fn next_member(offsets: &[usize], offset: usize, size: usize) -> usize {
+    let (mut next, mut at) = (size, 0);
+    while at < offsets.len() {
+        next = if offset <= offsets[at] && offsets[at] < next { offsets[at] } else { next };
+        at += 1;
+    }
+    next
 }

@@ -4,14 +4,14 @@ use std::fmt;
 
 use fearless_simd::Simd;
 
-use super::declaring::Body;
+use super::{DynamicBody, declaring::Body, dynamic};
 #[cfg(target_arch = "x86_64")]
-use crate::lanes::isa::{Avx2Isa, Avx512Isa};
+use crate::simd::isa::{Avx2Isa, Avx512Isa};
 use crate::{
     descriptor::{Descriptor, VertexKind},
     field::Context,
     finding::Location,
-    lanes::{
+    simd::{
         InstructionSet, Tier,
         isa::{Isa, Portable},
     },
@@ -30,12 +30,15 @@ pub(crate) struct BodyCopy {
 }
 
 impl BodyCopy {
-    /// The checked, portable copy, which also follows any environment and can go lane by lane.
-    pub const GENERAL: Self = Self { tier: Tier::Portable, checked: true };
-
     #[inline]
-    pub fn new(instruction_set: InstructionSet, checked: bool) -> Self {
-        Self { tier: instruction_set.tier(), checked }
+    pub fn fast(instruction_set: InstructionSet) -> Self {
+        Self { tier: instruction_set.tier(), checked: false }
+    }
+
+    /// The portable one is the general copy, which also follows any environment and can take the plain reading.
+    #[inline]
+    pub fn checked(instruction_set: InstructionSet) -> Self {
+        Self { tier: instruction_set.tier(), checked: true }
     }
 }
 
@@ -51,12 +54,26 @@ trait Enter: Body {
     fn checked<I: Isa, const GENERAL: bool>(context: &Context<'_>) -> u8 {
         I::simd().vectorize(
             #[inline(always)]
-            || Self::run(context.checked::<I, GENERAL>().with_fields(const { Self::DESCRIPTOR.fields.len() })),
+            || {
+                Self::run(
+                    context
+                        .checked::<I, GENERAL>(const { !matches!(Self::KIND, VertexKind::Vertex) })
+                        .with_fields(const { Self::DESCRIPTOR.fields.len() }),
+                )
+            },
         )
     }
 }
 
 impl<V: Body> Enter for V {}
+
+/// The code of a vertex.
+#[derive(Clone, Copy)]
+enum Code {
+    /// The copies that `#[vertex]` has compiled, for each instruction set: fast, then checked.
+    Compiled([[Entry; 2]; 3]),
+    Dynamic(&'static dyn DynamicBody),
+}
 
 /// A registered instantiation of a vertex.
 pub struct Instance {
@@ -64,7 +81,7 @@ pub struct Instance {
     kind: VertexKind,
     compute: Location,
     returns_bool: bool,
-    copies: [[Entry; 2]; 3],
+    code: Code,
 }
 
 impl Instance {
@@ -75,7 +92,20 @@ impl Instance {
             [V::fast::<Avx2Isa>, V::checked::<Avx2Isa, false>],
             [V::fast::<Avx512Isa>, V::checked::<Avx512Isa, false>],
         ];
-        Self { descriptor: V::DESCRIPTOR, kind: V::KIND, compute: V::COMPUTE, returns_bool: V::RETURNS_BOOL, copies }
+        let (descriptor, code) = (V::DESCRIPTOR, Code::Compiled(copies));
+        Self { descriptor, kind: V::KIND, compute: V::COMPUTE, returns_bool: V::RETURNS_BOOL, code }
+    }
+
+    /// A vertex with a body that is given at run time, to [register](crate::registry::register).
+    ///
+    /// Findings that have no other place point at `compute`.
+    pub fn dynamic(
+        descriptor: &'static Descriptor,
+        kind: VertexKind,
+        compute: Location,
+        body: &'static dyn DynamicBody,
+    ) -> Self {
+        Self { descriptor, kind, compute, returns_bool: true, code: Code::Dynamic(body) }
     }
 
     /// What its declaration says.
@@ -102,9 +132,19 @@ impl Instance {
         self.compute
     }
 
+    /// Whether it has fast copies. Any other body runs with the general copy's checks.
     #[inline(always)]
-    pub(crate) fn entry(&self, copy: BodyCopy) -> Entry {
-        self.copies[copy.tier as usize][usize::from(copy.checked)]
+    pub(crate) fn is_compiled(&self) -> bool {
+        matches!(self.code, Code::Compiled(_))
+    }
+
+    /// Runs the body, and gives the set of workers that returned false.
+    #[inline(always)]
+    pub(crate) fn enter(&self, copy: BodyCopy, context: &Context<'_>) -> u8 {
+        match &self.code {
+            Code::Compiled(copies) => copies[copy.tier as usize][usize::from(copy.checked)](context),
+            Code::Dynamic(body) => dynamic::run(*body, self.descriptor, self.kind, context),
+        }
     }
 }
 

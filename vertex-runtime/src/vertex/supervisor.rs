@@ -1,7 +1,10 @@
 //! The thread that starts the workers and waits for them.
 
-use super::{Team, team::during};
-use crate::{field::Execution, lanes::Host, numbers::registers::Turn};
+use super::{Team, declaring::on_team, team};
+use crate::{
+    execution::{ActiveWorkers, Host, Independent, Site, state},
+    field::Execution,
+};
 
 /// What a `compute(&self, supervisor: Supervisor)` starts the workers with.
 #[derive(Clone, Copy, Debug)]
@@ -15,15 +18,25 @@ impl<M: Execution> Supervisor<M> {
 
     /// Runs one phase on all six workers, and waits for it. What they write is safe to read afterwards.
     #[inline(always)]
-    pub fn run_all(self, phase: impl Fn(Team<M>)) {
-        during(
-            self.0,
-            Turn::TEAM,
-            #[inline(always)]
-            || phase(Team::new(self.0)),
-        );
+    #[track_caller]
+    pub fn run_all(self, phase: impl Fn(Team<M>) + Independent) {
         if M::CHECKED {
-            self.0.monitor().end_phase();
+            team::require(
+                ActiveWorkers::SUPERVISOR,
+                Site::caller(),
+                "a worker calls `run_all`, which only the supervisor can",
+            );
+            self.barrier(ActiveWorkers::TEAM);
         }
+        on_team(self.0, phase);
+        if M::CHECKED {
+            self.barrier(ActiveWorkers::SUPERVISOR);
+        }
+    }
+
+    #[inline(always)]
+    fn barrier(self, next: ActiveWorkers) {
+        self.0.monitor().checker.end_phase();
+        state::switch_to(next);
     }
 }

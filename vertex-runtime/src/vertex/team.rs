@@ -1,12 +1,14 @@
 //! The six workers of a MultiVertex, and how work is divided among them.
 
-use std::ops::Range;
+use std::{marker::PhantomData, ops::Range};
 
 use super::WorkerSums;
 use crate::{
+    execution::{ActiveWorkers, Host, Incident, Independent, Site, lane_loop, state},
     field::{Edge, Execution},
-    lanes::{Host, LaneIndex, LaneLoop, Lanes, LoopRange},
-    numbers::{Number, registers::Turn},
+    finding::Kind,
+    lanes::{LaneIndex, LaneLoop, Lanes, LoopRange},
+    numbers::Number,
     target::{WORD, WORKERS},
 };
 
@@ -31,18 +33,20 @@ pub fn share(count: usize, worker: usize) -> Range<usize> {
 /// The six workers together.
 ///
 /// All six run the code of a `compute(&self, team: Team)`. Its methods say where they differ, which lets the
-/// emulator make one dense pass over the data and still know which worker touched each element.
+/// emulator make one dense pass over the data and still know which worker touched each element. Code that only one
+/// worker runs cannot use them again, and a checked launch refuses that.
 #[derive(Clone, Copy, Debug)]
 pub struct Team<M = Host> {
-    mode: M,
+    mode: PhantomData<M>,
     /// Whether worker 0 takes all of every loop.
-    alone: bool,
+    pub(super) alone: bool,
+    pub(super) one_by_one: bool,
 }
 
 impl<M: Execution> Team<M> {
     #[inline(always)]
-    pub(super) fn new(mode: M) -> Self {
-        Self { mode, alone: false }
+    pub(super) fn new(_: M) -> Self {
+        Self { mode: PhantomData, alone: false, one_by_one: false }
     }
 
     /// A loop over `indices` in which each worker takes one block, as [`share`] gives them.
@@ -60,7 +64,8 @@ impl<M: Execution> Team<M> {
     #[track_caller]
     pub fn interleaved(self, indices: impl LoopRange, grain: usize) -> TeamLoop<M> {
         assert!(grain > 0, "workers must take at least one index at a time");
-        TeamLoop { mode: self.mode, indices: indices.into_range(), grain: if self.alone { 0 } else { grain } }
+        let workers = if self.alone { ActiveWorkers::only(0) } else { ActiveWorkers::sharing(grain) };
+        TeamLoop(LaneLoop::new(indices.into_range(), Some(workers)))
     }
 
     /// This team if `edge` starts on a word, and otherwise one whose loops all fall to worker 0.
@@ -78,77 +83,138 @@ impl<M: Execution> Team<M> {
     pub fn sum<T: Number>(
         self,
         indices: impl LoopRange,
-        term: impl Fn(LaneIndex<M>) -> Lanes<T, M>,
+        term: impl Fn(LaneIndex<M>) -> Lanes<T, M> + Independent,
     ) -> WorkerSums<T, M> {
-        WorkerSums::add_up(self, indices.into_range(), term)
+        WorkerSums::add_up(self, self.interleaved(indices, WorkerSums::<T, M>::GRAIN), term)
+    }
+
+    /// This team, with a [`sum`](Self::sum) that takes one index at a time. `#[vertex]` adds it where that is needed.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn __one_by_one(self) -> Self {
+        Self { one_by_one: true, ..self }
     }
 
     /// Runs `body` once for each worker, with its number.
     #[inline(always)]
-    pub fn each_worker(self, body: impl Fn(usize)) {
+    #[track_caller]
+    pub fn each_worker(self, body: impl Fn(usize) + Independent) {
+        require_team::<M>(Site::caller());
+        let outer = if M::CHECKED { state::workers() } else { ActiveWorkers::TEAM };
         for at in 0..WORKERS {
-            let worker = if M::CHECKED { usize::from(self.mode.monitor().scene.worker_order[at]) } else { at };
-            during(
-                self.mode,
-                Turn::of(worker),
-                #[inline(always)]
-                || body(worker),
-            );
+            let worker = if M::CHECKED { state::worker_in_order(at) } else { at };
+            if takes_part::<M>(worker) {
+                if M::CHECKED {
+                    state::switch_to(ActiveWorkers::only(worker));
+                }
+                body(worker);
+            }
+        }
+        if M::CHECKED {
+            state::switch_to(outer);
         }
     }
 
     /// Runs `body` on worker 0 alone.
     #[inline(always)]
-    pub fn leader(self, body: impl Fn()) {
-        during(self.mode, Turn::of(0), body);
+    #[track_caller]
+    pub fn leader(self, body: impl Fn() + Independent) {
+        require_team::<M>(Site::caller());
+        if takes_part::<M>(0) {
+            let outer = if M::CHECKED { state::switch_to(ActiveWorkers::only(0)) } else { ActiveWorkers::TEAM };
+            body();
+            if M::CHECKED {
+                state::switch_to(outer);
+            }
+        }
     }
 }
 
-/// Runs `body` as `turn`.
+/// Under the plain reading, each worker runs the whole body alone, and passes over the others' parts.
 #[inline(always)]
-pub(super) fn during<M: Execution, R>(mode: M, turn: Turn, body: impl FnOnce() -> R) -> R {
-    let before = hand_over(mode, turn);
-    let result = body();
-    hand_over(mode, before);
-    result
+fn takes_part<M: Execution>(worker: usize) -> bool {
+    !M::GENERAL || state::plain().is_none_or(|own| usize::from(own) == worker)
 }
 
-/// Starts `turn`, and gives the one before.
 #[inline(always)]
-fn hand_over<M: Execution>(mode: M, turn: Turn) -> Turn {
-    if M::CHECKED { mode.monitor().hand_over(turn) } else { turn }
+fn require_team<M: Execution>(site: Site) {
+    // The plain reading does just what the workers would, so there is nothing to refuse.
+    if M::CHECKED && !(M::GENERAL && state::plain().is_some()) {
+        require(ActiveWorkers::TEAM, site, "the team is divided again in code that only some of its workers run");
+    }
+}
+
+/// Stops a checked launch unless just these `workers` are executing, outside any chunk of lanes.
+#[inline]
+pub(super) fn require(workers: ActiveWorkers, site: Site, message: &'static str) {
+    #[cold]
+    fn refuse(site: Site, message: &'static str) -> ! {
+        let hint = "divide the work once, in code that the whole team runs; a single worker loops with `lanes`";
+        Incident::new(Kind::TeamMisuse, site, message, "does it here").with_hint(hint).stop()
+    }
+
+    if state::workers() != workers {
+        refuse(site, message);
+    }
+    lane_loop::refuse_in_chunks(site, "workers are started inside a lane loop");
+}
+
+/// Stops a checked launch unless `worker` alone is executing. `what` is the thing of that worker's which it takes.
+#[inline]
+pub(super) fn require_own(worker: usize, what: &'static str, hint: &'static str, site: Site) {
+    #[cold]
+    fn refuse(worker: usize, what: &str, hint: &'static str, site: Site) -> ! {
+        let workers = state::workers();
+        let who = match workers.set {
+            0 => "the supervisor takes".to_owned(),
+            set if set.is_power_of_two() => format!("worker {} takes", set.trailing_zeros()),
+            _ => "every worker takes".to_owned(),
+        };
+        Incident::new(Kind::TeamMisuse, site, format!("{who} the {what} of worker {worker}"), "does it here")
+            .with_hint(hint)
+            .stop()
+    }
+
+    if state::workers() != ActiveWorkers::only(worker) {
+        refuse(worker, what, hint, site);
+    }
 }
 
 /// A loop whose indices are shared among the workers.
 #[derive(Clone, Debug)]
 #[must_use = "a loop does nothing until `each`"]
-pub struct TeamLoop<M = Host> {
-    mode: M,
-    indices: Range<usize>,
-    /// 0 if worker 0 takes them all.
-    grain: usize,
-}
+pub struct TeamLoop<M = Host>(LaneLoop<M>);
 
 impl<M: Execution> TeamLoop<M> {
+    /// This loop, taking one index at a time, as [`LaneLoop::one_by_one`] does.
+    #[inline(always)]
+    pub fn one_by_one(self) -> Self {
+        Self(self.0.one_by_one())
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn __with_pattern(self) -> Self {
+        Self(self.0.__with_pattern())
+    }
+
     /// Runs `body` for every index, 32 at a time, as [`LaneLoop::each`] does.
     ///
     /// An access at the lane index belongs to the worker that has that index. Any other belongs to all that have work.
     #[inline(always)]
     #[track_caller]
-    pub fn each(self, body: impl Fn(LaneIndex<M>)) {
+    pub fn each(self, body: impl Fn(LaneIndex<M>) + Independent) {
         self.drive(
             (),
+            Site::caller(),
             #[inline(always)]
             |(), index| body(index),
         );
     }
 
     #[inline(always)]
-    #[track_caller]
-    pub(super) fn drive<S>(self, state: S, step: impl Fn(S, LaneIndex<M>) -> S) -> S {
-        let before = hand_over(self.mode, Turn::shared(self.indices.len(), self.grain));
-        let state = LaneLoop::shared(self.indices, self.grain).drive(state, step);
-        hand_over(self.mode, before);
-        state
+    pub(super) fn drive<S>(self, state: S, site: Site, step: impl Fn(S, LaneIndex<M>) -> S) -> S {
+        require_team::<M>(site);
+        self.0.drive(state, site, step)
     }
 }

@@ -5,10 +5,9 @@ use std::{cell::Cell, ops::Range};
 use super::Options;
 use crate::{
     binding::Holds,
-    field::generators_of,
     graph::interval::Interval,
     memory::Memory,
-    numbers::{Element, Generator},
+    numbers::{Element, Generator, control::generators_of},
     target::{Target, WORKERS},
     tile::Mode,
 };
@@ -39,6 +38,8 @@ pub(in crate::graph) struct HostView {
 pub(super) struct TileState {
     pub memory: Memory,
     pub generators: [Generator; WORKERS],
+    /// The bytes that the graph leaves for the workers' stacks.
+    pub free_bytes: u32,
 }
 
 #[derive(Debug)]
@@ -60,7 +61,11 @@ impl Chip {
             if !checked {
                 memory.written_mut().insert(0..size);
             }
-            TileState { memory, generators: generators_of(options.seed, tile).map(Cell::into_inner) }
+            TileState {
+                memory,
+                generators: generators_of(options.seed, tile).map(Cell::into_inner),
+                free_bytes: target.tile_bytes().saturating_sub(size) as u32,
+            }
         };
         let outboxes = sizes.iter().map(|_| Memory::new(target)).collect();
         Self { tiles: sizes.iter().enumerate().map(tile).collect(), outboxes, checked }

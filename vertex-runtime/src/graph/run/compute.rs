@@ -1,15 +1,19 @@
 //! Runs the vertices of one compute set.
 
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     sync::atomic::{AtomicU32, Ordering},
 };
 
 use super::{Chip, TileRange, chip::TileState, parallel::PerTile, sharing::Accesses};
 use crate::{
-    field::Generators,
     finding::{Finding, Kind, Severity},
-    tile::{Launch, execute::Executor},
+    numbers::control::Generators,
+    shadow::Run,
+    tile::{
+        Launch,
+        execute::{Executor, Machine},
+    },
 };
 
 /// One tile's part in a compute set.
@@ -33,18 +37,19 @@ impl TileWork {
     fn run(&mut self, tile: &mut TileState, executor: &Executor, checked: bool) {
         let generators = Cell::from_mut(&mut tile.generators[..]).as_slice_of_cells();
         let generators: &Generators = generators.try_into().expect("one for each worker");
-        if checked {
-            self.blank.iter().for_each(|stretch| tile.memory.forget(stretch.offsets()));
+        for offsets in self.blank.iter().map(|stretch| stretch.offsets()) {
+            if checked { tile.memory.refresh(offsets) } else { tile.memory.poison(offsets) }
         }
-        let (mut accesses, mut found) = (Accesses::default(), Vec::new());
+        let (accesses, mut found) = (RefCell::new(Accesses::default()), Vec::new());
         for (position, launch) in self.launches.iter().enumerate() {
-            match self.traced.get(position) {
-                Some(&(number, fields)) if fields != 0 => {
-                    let runs = executor.run_traced(launch, &mut tile.memory, generators, fields, &mut found);
-                    accesses.add(launch, number, &runs);
-                }
-                _ => executor.run(launch, &mut tile.memory, generators, &mut found),
-            }
+            let (number, shared) = self.traced.get(position).copied().unwrap_or_default();
+            let observe = |run: &Run| accesses.borrow_mut().add(launch, number, run);
+            let observer = if shared == 0 { None } else { Some((shared, &observe as _)) };
+            executor.run(
+                launch,
+                Machine { memory: &mut tile.memory, generators, free_bytes: tile.free_bytes, observer },
+                &mut found,
+            );
             if !found.is_empty() {
                 let failed = found.iter().any(|finding| finding.severity == Severity::Error);
                 found.drain(..).for_each(|finding| finding.collapse_into(&mut self.findings));
@@ -53,7 +58,7 @@ impl TileWork {
                 }
             }
         }
-        accesses.judge(&mut self.findings);
+        accesses.into_inner().judge(&mut self.findings);
     }
 }
 
@@ -67,7 +72,7 @@ impl Compute {
 
     /// Runs every tile, and adds what they find to `findings` in the order of the tiles.
     pub fn run(&mut self, chip: &mut Chip, executor: &Executor, findings: &mut Vec<Finding>) {
-        // A vertex that spins takes a whole access budget, so the tiles after the first such one are given up.
+        // A vertex that spins takes long to stop, so the tiles after the first such one are given up.
         let first_spinning = AtomicU32::new(u32::MAX);
         self.0.run(&mut chip.tiles, |number, tile, work| {
             if number < first_spinning.load(Ordering::Relaxed) {

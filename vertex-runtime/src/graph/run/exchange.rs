@@ -57,7 +57,7 @@ impl Transfer {
     /// Makes the destination unwritten wherever the source is, and returns whether any of the source is unwritten.
     #[inline]
     fn carry_gaps(self, memory: &mut Memory, source: Option<&Memory>) -> bool {
-        let gaps = source.unwrap_or(memory).written().gaps(self.source());
+        let gaps: Vec<_> = source.unwrap_or(memory).written().gaps(self.source()).collect();
         let shift = |offset| offset - self.from as usize + self.to as usize;
         gaps.iter().for_each(|gap| memory.forget(shift(gap.start)..shift(gap.end)));
         !gaps.is_empty()

@@ -1,85 +1,95 @@
 //! Judges the vertices that share a tensor by the bytes that they touched.
 
+use std::{collections::HashMap, ops::Range};
+
 use crate::{
+    execution::Site,
     finding::{Access, Finding, Kind},
-    numbers::registers::Site,
     shadow::{Place, Run},
-    target::WORD,
     tile::Launch,
 };
 
-/// Consecutive bytes that one vertex read or wrote.
+/// Bytes in one page of the record, which has pages only where a shared tensor is touched.
+const PAGE: usize = 64;
+
+/// An access of one vertex to a byte.
 #[derive(Clone, Copy)]
-struct Touched<'a> {
-    launch: &'a Launch,
-    vertex: u32,
-    start: u32,
-    end: u32,
+struct Touched {
     site: Site,
-    field: u8,
+    vertex: u32,
     write: bool,
+}
+
+/// Who has touched a byte. Of two readers, one is not the vertex that next writes it.
+#[derive(Clone, Copy, Default)]
+struct Byte {
+    writer: Option<Touched>,
+    readers: [Option<Touched>; 2],
 }
 
 /// The accesses to shared tensors on one tile, in one execution of a compute set.
 #[derive(Default)]
-pub(super) struct Accesses<'a>(Vec<Touched<'a>>);
+pub(super) struct Accesses {
+    pages: HashMap<usize, Box<[Byte; PAGE]>>,
+    /// The first race of each kind.
+    races: Vec<Finding>,
+}
 
-impl<'a> Accesses<'a> {
-    pub fn add(&mut self, launch: &'a Launch, vertex: u32, runs: &[Run]) {
-        for run @ &Run { site, field, write, .. } in runs {
-            run.for_each_range(|range| {
-                self.0.push(Touched {
+impl Accesses {
+    pub fn add(&mut self, launch: &Launch, vertex: u32, run: &Run) {
+        run.for_each_range(|range| {
+            for page in range.start / PAGE..range.end.div_ceil(PAGE) {
+                self.add_within_page(
                     launch,
                     vertex,
-                    start: range.start as u32,
-                    end: range.end as u32,
-                    site,
-                    field,
-                    write,
-                });
-            });
+                    run,
+                    range.start.max(page * PAGE)..range.end.min((page + 1) * PAGE),
+                );
+            }
+        });
+    }
+
+    fn add_within_page(&mut self, launch: &Launch, vertex: u32, run: &Run, offsets: Range<usize>) {
+        let page = self.pages.entry(offsets.start / PAGE).or_insert_with(|| Box::new([Byte::default(); PAGE]));
+        let own = Touched { site: run.site, vertex, write: run.touch.write };
+        let rival = |touched: &Option<Touched>| touched.filter(|touched| touched.vertex != vertex);
+        for offset in offsets {
+            let (byte, word) = (page[offset % PAGE], &page[offset % PAGE / 4 * 4..][..4]);
+            let races = match (own.write, rival(&byte.writer)) {
+                (false, writer) => [None, writer.map(|writer| (Kind::ReadRace, writer))],
+                (true, writer) => [
+                    writer.map(|writer| (Kind::WriteRace, writer)).or_else(|| {
+                        word.iter()
+                            .find_map(|neighbour| rival(&neighbour.writer))
+                            .map(|writer| (Kind::WordRace, writer))
+                    }),
+                    byte.readers.iter().find_map(rival).map(|reader| (Kind::ReadRace, reader)),
+                ],
+            };
+            for (kind, earlier) in races.into_iter().flatten() {
+                if self.races.iter().all(|known| known.kind != kind) {
+                    self.races.extend(race(kind, Place::of(&launch.plan, run.touch.field, offset), earlier, own));
+                }
+            }
+            let byte = &mut page[offset % PAGE];
+            match byte.readers {
+                _ if own.write => byte.writer = Some(own),
+                [None, _] => byte.readers[0] = Some(own),
+                [first, None] if rival(&first).is_some() => byte.readers[1] = Some(own),
+                _ => {}
+            }
         }
     }
 
-    /// Reports the lowest race of each kind.
+    /// Reports the races. Stores that share a word matter only if none share a byte.
     #[inline]
-    pub fn judge(mut self, findings: &mut Vec<Finding>) {
-        if self.0.is_empty() {
-            return;
-        }
-        self.0.sort_by_key(|touched| touched.start);
-        let writes =
-            self.clash(Kind::WriteRace, [true, true], 1).or_else(|| self.clash(Kind::WordRace, [true, true], WORD));
-        let reads =
-            self.clash(Kind::ReadRace, [true, false], 1).or_else(|| self.clash(Kind::ReadRace, [false, true], 1));
-        findings.extend(writes.into_iter().chain(reads));
-    }
-
-    /// The first two accesses of different vertices that meet in a `unit` of bytes, and that write or not as `roles` say.
-    fn clash(&self, kind: Kind, roles: [bool; 2], unit: u32) -> Option<Finding> {
-        // The two that reach furthest, of different vertices. One of them is not the next access's own.
-        let mut furthest: Vec<Touched<'_>> = Vec::new();
-        for &later in &self.0 {
-            let meets =
-                |earlier: &&Touched<'_>| earlier.vertex != later.vertex && earlier.end > later.start / unit * unit;
-            if later.write == roles[1]
-                && let Some(finding) = furthest.iter().find(meets).and_then(|&earlier| race(kind, earlier, later))
-            {
-                return Some(finding);
-            }
-            if later.write == roles[0] {
-                furthest.push(later);
-                furthest.sort_by_key(|touched| std::cmp::Reverse(touched.end));
-                furthest.dedup_by_key(|touched| touched.vertex);
-                furthest.truncate(2);
-            }
-        }
-        None
+    pub fn judge(self, findings: &mut Vec<Finding>) {
+        let has_write_race = self.races.iter().any(|race| race.kind == Kind::WriteRace);
+        findings.extend(self.races.into_iter().filter(|race| !(has_write_race && race.kind == Kind::WordRace)));
     }
 }
 
-fn race(kind: Kind, earlier: Touched<'_>, later: Touched<'_>) -> Option<Finding> {
-    let place = Place::of(&later.launch.plan, later.field, later.start);
+fn race(kind: Kind, place: Place<'_>, earlier: Touched, later: Touched) -> Option<Finding> {
     let (a, b) = (earlier.vertex, later.vertex);
     let message = match kind {
         Kind::ReadRace if later.write => format!("vertex {b} writes its shared {place}, which vertex {a} reads"),
@@ -97,9 +107,9 @@ fn race(kind: Kind, earlier: Touched<'_>, later: Touched<'_>) -> Option<Finding>
         }
         _ => "give each element of the shared tensor to one vertex",
     };
-    let access = |touched: Touched<'_>| Access {
+    let access = |touched: Touched| Access {
         worker: None,
-        location: Some(touched.site.into()),
+        location: Some(touched.site.location()),
         label: format!("vertex {} {} here", touched.vertex, if touched.write { "writes" } else { "reads" }),
     };
     Some(Finding { other: Some(access(earlier)), hint: Some(hint), ..place.finding(kind, message, access(later))? })

@@ -1,0 +1,139 @@
+//! Tells a loop that spins from one that is only long, and keeps the access budget.
+//!
+//! Only a `while`, a `loop` or an endless iterator can spin, so `#[vertex]` gives each a [`LoopWatch`]. A loop is
+//! making progress while the locals in its conditions change. `for` loops and lane loops always end, and only add
+//! their length to the launch's count of steps, so that a spin round a heavy body is stopped too.
+
+use std::{cell::Cell, marker::PhantomData};
+
+use super::{Engine, Incident, Site};
+use crate::{finding::Kind, simd::LANES};
+
+/// A loop is judged once in so many iterations.
+const INTERVAL: u64 = 1 << 10;
+/// The iterations without progress after which a loop is taken to spin.
+const STALLED_ITERATIONS: u64 = 1 << 26;
+/// The same in steps, which count the iterations of the loops inside it too.
+const STALLED_STEPS: u64 = 1 << 31;
+/// The steps after which it is taken to spin in any case. A tile would need about a minute for them.
+const MOST_STEPS: u64 = 1 << 33;
+
+/// The access budget that stands for none.
+pub(crate) const UNLIMITED: u64 = u64::MAX;
+
+thread_local! {
+    static STEPS: Cell<u64> = const { Cell::new(0) };
+    /// The accesses that the launch may still make.
+    static BUDGET: Cell<u64> = const { Cell::new(UNLIMITED) };
+}
+
+#[inline]
+pub(crate) fn set_budget(accesses: u64) {
+    BUDGET.set(accesses);
+}
+
+#[inline]
+pub(crate) fn has_budget() -> bool {
+    BUDGET.get() != UNLIMITED
+}
+
+/// Takes `accesses` from the budget, if there is one.
+#[inline]
+pub(crate) fn spend(accesses: u64, site: Site) {
+    if has_budget() {
+        let left = BUDGET.get().checked_sub(accesses);
+        BUDGET.set(left.unwrap_or_else(|| stop("the launch has used up its access budget", site)));
+    }
+}
+
+/// Counts the iterations of a loop that is certain to end.
+#[inline]
+pub(crate) fn add_steps(steps: u64) {
+    STEPS.set(STEPS.get().wrapping_add(steps));
+}
+
+/// Counts a lane loop over `count` indices: one step, and one access, for each chunk.
+#[inline]
+pub(crate) fn charge_loop(count: usize, site: Site) {
+    let chunks = (count / LANES + 1) as u64;
+    add_steps(chunks);
+    spend(chunks, site);
+}
+
+#[cold]
+fn stop(message: &'static str, site: Site) -> ! {
+    Incident::new(Kind::AccessBudget, site, message, "was stopped here").stop()
+}
+
+/// Watches one execution of a loop that may never end.
+#[derive(Clone, Debug)]
+pub struct LoopWatch<M: Engine> {
+    iterations: u64,
+    history: Option<History>,
+    engine: PhantomData<M>,
+}
+
+/// What a loop had done when it was first judged, and when it last made progress.
+#[derive(Clone, Copy, Debug)]
+struct History {
+    first_step: u64,
+    locals: u64,
+    progress_step: u64,
+    progress_iteration: u64,
+}
+
+impl<M: Engine> LoopWatch<M> {
+    /// A watch on a loop that has not started.
+    pub const NEW: Self = Self { iterations: 0, history: None, engine: PhantomData };
+
+    /// Counts an iteration, and says whether to call [`judge`](Self::judge).
+    #[inline(always)]
+    pub fn is_due(&mut self) -> bool {
+        self.iterations = self.iterations.wrapping_add(1);
+        let is_due = self.iterations.is_multiple_of(INTERVAL) && M::is_checked();
+        if is_due {
+            std::hint::cold_path();
+        }
+        is_due
+    }
+
+    /// Stops the launch if the loop seems to spin. `locals` has a hash of each local in its conditions.
+    #[inline(always)]
+    #[track_caller]
+    pub fn judge<const N: usize>(&mut self, locals: [u64; N]) {
+        let locals = locals.into_iter().fold(0_u64, |all, local| all.rotate_left(7) ^ local);
+        // The call takes no reference to `self`, so that the count can stay in a register.
+        self.history = Some(judge(self.history, self.iterations, locals, Site::caller()));
+    }
+}
+
+impl<M: Engine> Drop for LoopWatch<M> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if M::is_checked() {
+            add_steps(self.iterations % INTERVAL);
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn judge(history: Option<History>, iteration: u64, locals: u64, site: Site) -> History {
+    add_steps(INTERVAL);
+    let step = STEPS.get();
+    let now = History { first_step: step, locals, progress_step: step, progress_iteration: iteration };
+    let history = match history {
+        Some(old) if old.locals == locals => old,
+        old => History { first_step: old.map_or(step, |old| old.first_step), ..now },
+    };
+    if has_budget() {
+        // The budget replaces the limits here. A loop that touches no memory must use it up too.
+        spend(INTERVAL, site);
+    } else if iteration - history.progress_iteration >= STALLED_ITERATIONS
+        || step.wrapping_sub(history.progress_step) >= STALLED_STEPS
+        || step.wrapping_sub(history.first_step) >= MOST_STEPS
+    {
+        stop("this loop seems to spin for ever", site);
+    }
+    history
+}

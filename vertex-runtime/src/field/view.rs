@@ -1,0 +1,211 @@
+//! Scalar loads and stores: the bounds check, then a word to the checker, then the access.
+
+use super::{
+    Execution, Frame, OutOfBounds,
+    window::{Spot, Window},
+};
+use crate::{
+    descriptor::Role,
+    execution::Site,
+    memory::POISON,
+    numbers::{Part, Plain},
+    shadow::Touch,
+};
+
+/// The most bytes whose shadow is tested inline.
+const INLINE_BYTES: usize = 32;
+
+/// What a view knows of its field. All but `is_wary` are constants in each body.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    pub field: u8,
+    /// Whether the field can be written, so that the shadow memory follows it.
+    pub is_tracked: bool,
+    pub is_output: bool,
+    /// Whether the checker itself must see every access: to an Input that may be unwritten or aliased, or at an
+    /// alignment that the declaration does not promise.
+    pub is_wary: bool,
+    /// The bytes past the end that may be read.
+    pub over_read: u8,
+}
+
+impl Traits {
+    #[inline(always)]
+    pub fn of<M: Execution>(mode: M, field: usize, role: Role, over_read: u8) -> Self {
+        let is_tracked = role.is_writable();
+        let is_wary = M::CHECKED && !is_tracked && mode.monitor().checker.scope.watched_inputs() >> field & 1 == 1;
+        Self { field: field as u8, is_tracked, is_output: matches!(role, Role::Output), is_wary, over_read }
+    }
+}
+
+/// An edge, a row or a part of one, whatever its elements and direction.
+#[derive(Clone, Copy)]
+pub(crate) struct View<M> {
+    pub(super) window: Window<M>,
+    pub(super) mode: M,
+    pub(super) traits: Traits,
+    slot: u32,
+}
+
+impl<M: Execution> View<M> {
+    /// Slot `at` of `frame`.
+    #[inline(always)]
+    pub(super) fn new(frame: Frame<M>, at: usize, traits: Traits) -> Option<Self> {
+        Some(Self { window: frame.window(at)?, mode: frame.mode(), traits, slot: frame.position(at) })
+    }
+
+    /// The same bytes, to be accessed as `T`s.
+    #[inline(always)]
+    pub(crate) fn cast<T: Plain>(mut self) -> Self {
+        if M::CHECKED && T::ALIGN > 1 {
+            let fields = self.mode.monitor().checker.scope.plan.descriptor.fields;
+            let promised = fields[usize::from(self.traits.field)].data().align;
+            let offset = self.offset_of(self.window.host_address());
+            self.traits.is_wary |= !(offset | promised | size_of::<T>()).is_multiple_of(T::ALIGN);
+        }
+        self
+    }
+
+    /// As much as it has of `count` elements from `first` on.
+    #[inline(always)]
+    pub(crate) fn part<T>(mut self, first: usize, count: usize) -> Self {
+        if self.traits.over_read > 0 {
+            // The permission reaches a fixed way past the end of the edge, and no further than the part does.
+            let (start, end) =
+                (first.saturating_mul(size_of::<T>()), first.saturating_add(count).saturating_mul(size_of::<T>()));
+            let bytes = self.window.len::<u8>();
+            self.traits.over_read =
+                end.min(bytes + usize::from(self.traits.over_read)).saturating_sub(start.max(bytes)) as u8;
+        }
+        Self { window: self.window.part::<T>(first, count), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn offset_of(&self, host_address: usize) -> usize {
+        host_address.wrapping_sub(self.mode.monitor().origin)
+    }
+
+    #[inline(always)]
+    pub(super) fn touch(&self, width: usize, write: bool) -> Touch {
+        Touch { width: width as u32, field: self.traits.field, write }
+    }
+
+    #[inline(always)]
+    pub(super) fn out_of_bounds<T>(&self, start: usize, step: usize, write: bool, site: Site) -> ! {
+        let (view, len) = (self.window.host_address(), self.window.len::<T>());
+        OutOfBounds::element(self.slot, view, len, start, step, (size_of::<T>(), write), site)
+    }
+
+    #[inline(always)]
+    pub(super) fn spot<T: Plain>(&self, at: usize, write: bool, site: Site) -> Spot<T, M> {
+        let Some(spot) = self.window.element(at) else { self.out_of_bounds::<T>(at, 1, write, site) };
+        spot
+    }
+
+    /// Tells the checker of `bytes` from `offset`, which the tile moves `unit` at a time.
+    #[inline(always)]
+    fn note(&self, offset: usize, bytes: usize, unit: usize, write: bool, site: Site) {
+        let (monitor, Traits { is_tracked, is_output, is_wary, .. }) = (self.mode.monitor(), self.traits);
+        if is_wary || is_tracked && bytes > INLINE_BYTES {
+            std::hint::cold_path();
+            monitor.checker.scalar(offset, self.touch(bytes, write), site);
+        } else if is_tracked {
+            let mut at = offset;
+            while at.wrapping_sub(offset) < bytes {
+                let is_settled = match write {
+                    true => monitor.tables.try_write(at, unit, monitor.concurrent, site),
+                    false => monitor.tables.try_read(at, unit, is_output, monitor.concurrent, site),
+                };
+                if !is_settled {
+                    std::hint::cold_path();
+                    return monitor.checker.scalar(at, self.touch(bytes - at.wrapping_sub(offset), write), site);
+                }
+                at = at.wrapping_add(unit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn note_whole<T: Plain>(&self, offset: usize, write: bool, site: Site) {
+        self.note(offset, size_of::<T>(), const { if T::ALIGN < 4 { T::ALIGN } else { 4 } }, write, site);
+    }
+
+    #[inline(always)]
+    pub(super) fn check_alignment<T: Plain>(&self, offset: usize, site: Site) {
+        if T::ALIGN > 1 && self.traits.is_wary {
+            std::hint::cold_path();
+            self.mode.monitor().checker.check_alignment(self.traits.field, offset, T::ALIGN, site);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn read<T: Plain>(&self, at: usize, site: Site) -> T {
+        if self.traits.over_read > 0 && at >= self.window.len::<T>() {
+            return self.read_past_end(at, site);
+        }
+        let spot = self.spot::<T>(at, false, site);
+        if M::CHECKED {
+            let offset = self.offset_of(spot.host_address());
+            self.check_alignment::<T>(offset, site);
+            if T::IS_DENSE {
+                self.note_whole::<T>(offset, false, site);
+            } else if self.traits.is_tracked || self.traits.is_wary {
+                // Padding need not have been written.
+                spot.read().for_each_part(
+                    offset,
+                    #[inline(always)]
+                    |offset, part| match part {
+                        Part::Bits { width, .. } => self.note(offset, width, width, false, site),
+                        Part::Float(_) => self.note(offset, 4, 4, false, site),
+                    },
+                );
+            }
+        }
+        spot.read()
+    }
+
+    /// Reads an element that the field's `over_read` may cover. The bytes past the end hold poison.
+    #[cold]
+    #[inline(never)]
+    fn read_past_end<T: Plain>(self, at: usize, site: Site) -> T {
+        let part = self.part::<T>(at, 1);
+        let inside = part.window.len::<u8>();
+        if inside + usize::from(part.traits.over_read) < size_of::<T>() {
+            self.out_of_bounds::<T>(at, 1, false, site);
+        }
+        let address = part.window.host_address();
+        if M::CHECKED {
+            self.check_alignment::<T>(self.offset_of(address), site);
+        }
+        let byte =
+            |at: usize| if at < inside { part.read::<u8>(at, site) } else { POISON[(address + at) % POISON.len()] };
+        T::read(&(0..size_of::<T>()).map(byte).collect::<Vec<_>>())
+    }
+
+    #[inline(always)]
+    pub(crate) fn write<T: Plain>(&self, at: usize, value: T, site: Site) {
+        let spot = self.spot::<T>(at, true, site);
+        if M::CHECKED {
+            let offset = self.offset_of(spot.host_address());
+            self.check_alignment::<T>(offset, site);
+            self.note_whole::<T>(offset, true, site);
+            self.check_finite(offset, value, 0, site);
+        }
+        spot.write(value);
+    }
+
+    #[inline(always)]
+    pub(super) fn check_finite<T: Plain>(&self, offset: usize, value: T, lane: usize, site: Site) {
+        value.for_each_part(
+            offset,
+            #[inline(always)]
+            |offset, part| {
+                if let Part::Float(value) = part
+                    && !value.is_finite()
+                {
+                    self.mode.monitor().checker.non_finite(self.traits.field, offset, value, lane, site);
+                }
+            },
+        );
+    }
+}

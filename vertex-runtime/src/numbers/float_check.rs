@@ -1,0 +1,79 @@
+//! Finds which exception, if any, an operation on `f32` has raised.
+
+use super::control::Exception;
+use crate::{
+    execution::{self, Site},
+    finding::Kind,
+    simd::kernels::operation::{DIVIDE, EQUAL},
+};
+
+/// One operation, with its result in float.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub(crate) result: f32,
+    /// A function of one operand repeats it.
+    pub(crate) operands: [f32; 2],
+    /// Whether an infinite result is exact, as those of `1 / 0` and `ln(0)` are. IEEE 754 calls that a division by zero.
+    pub(crate) at_pole: bool,
+}
+
+impl Outcome {
+    #[inline(always)]
+    pub(crate) fn of_operator(operation: u8, result: f32, a: f32, b: f32) -> Self {
+        Self { result, operands: [a, b], at_pole: operation == DIVIDE && b == 0.0 }
+    }
+
+    /// Each function of [`Float`](super::Float) that has a pole has it where its first operand is zero.
+    #[inline(always)]
+    pub(crate) fn of_function(result: f32, a: f32, b: f32) -> Self {
+        Self { result, operands: [a, b], at_pole: a == 0.0 }
+    }
+
+    /// Reports what scalar code has raised. The caller knows that a checked copy is running.
+    #[inline(always)]
+    pub(crate) fn check(self, site: Site) {
+        // Doubling the bits drops the sign, and the subtraction wraps zero and the subnormals to the top.
+        let (doubled, least) = (self.result.to_bits() << 1, f32::MIN_POSITIVE.to_bits() << 1);
+        if doubled.wrapping_sub(least) >= (f32::INFINITY.to_bits() << 1) - least && doubled != 0 {
+            raise_scalar(self.result, self.operands[0], self.operands[1], self.at_pole, site);
+        }
+    }
+
+    /// Reports the exception, if there is one. An infinity that only passes through is none.
+    #[cold]
+    pub(crate) fn raise(self, site: Site, lane: Option<usize>) {
+        let Self { result, operands, at_pole } = self;
+        let exception = if result.is_subnormal() {
+            Exception::Underflow(result)
+        } else if operands.iter().any(|operand| operand.is_nan()) {
+            // Every later operation on a NaN raises this too. Only the first says anything new.
+            if execution::has_reported(Kind::InvalidOperation) {
+                return;
+            }
+            Exception::NanOperand
+        } else if result.is_nan() {
+            Exception::Invalid
+        } else if result.is_finite() || operands.iter().any(|operand| operand.is_infinite()) {
+            return;
+        } else if at_pole {
+            Exception::DivisionByZero
+        } else {
+            Exception::Overflow(result)
+        };
+        exception.raise(site, lane);
+    }
+}
+
+/// The arguments are apart so that they stay in registers.
+#[cold]
+#[inline(never)]
+fn raise_scalar(result: f32, a: f32, b: f32, at_pole: bool, site: Site) {
+    Outcome { result, operands: [a, b], at_pole }.raise(site, None);
+}
+
+/// Reports a comparison with NaN. `==` and `!=` are how code asks for NaN, so they can only trap.
+#[cold]
+#[inline(never)]
+pub(crate) fn compared_nan(operation: u8, site: Site, lane: Option<usize>) {
+    if operation == EQUAL { Exception::NanCompared.trap(site, lane) } else { Exception::NanCompared.raise(site, lane) }
+}

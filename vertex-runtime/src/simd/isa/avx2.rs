@@ -1,0 +1,67 @@
+//! AVX2, with F16C.
+#![expect(unsafe_code, reason = "a body's lanes have no value from which to take the proof of their instruction set")]
+
+use std::arch::x86_64::*;
+
+use fearless_simd::{Avx2, f32x8, f32x16, kernel, prelude::*, u16x16};
+
+use super::{HALF_MAX, Isa, LANES};
+use crate::simd::kernels::{self, Primitive, build, piece};
+
+#[derive(Clone, Copy)]
+pub struct Avx2Isa;
+
+impl Isa for Avx2Isa {
+    type Simd = Avx2;
+
+    #[inline(always)]
+    fn simd() -> Avx2 {
+        // SAFETY: by the module's invariant, this runs only on a host that has AVX2.
+        unsafe { Avx2::assume_supported() }
+    }
+
+    #[inline(always)]
+    fn pad<R: Primitive, const FROM: usize, const TO: usize>(_: &[R; LANES], bytes: &[u8]) -> [R; LANES] {
+        if const { TO * size_of::<R>() <= kernels::BLOCK } {
+            kernels::pad::<Self, R, FROM, TO, true>(bytes)
+        } else {
+            kernels::pad::<Self, R, FROM, TO, false>(bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn widen(halves: &[u16; LANES]) -> [f32; LANES] {
+        kernel!(
+            #[inline(always)]
+            fn convert(simd: Avx2, halves: u16x16<Avx2>) -> f32x16<Avx2> {
+                let (low, high) = halves.split();
+                let low: f32x8<Avx2> = _mm256_cvtph_ps(low.into()).simd_into(simd);
+                low.combine(_mm256_cvtph_ps(high.into()))
+            }
+        );
+        build::<Self, f32>(
+            #[inline(always)]
+            |simd, at| convert(simd, piece(simd, halves, at)),
+        )
+    }
+
+    #[inline(always)]
+    fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES] {
+        kernel!(
+            #[inline(always)]
+            fn convert(_simd: Avx2, floats: __m256, saturate: bool) -> __m128i {
+                // These give their second operand when either is NaN, so NaN passes through.
+                let clamped = _mm256_max_ps(_mm256_set1_ps(-HALF_MAX), _mm256_min_ps(_mm256_set1_ps(HALF_MAX), floats));
+                _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(if saturate { clamped } else { floats })
+            }
+        );
+        build::<Self, u16>(
+            #[inline(always)]
+            |simd, at| {
+                let (low, high) = piece(simd, floats, at).split();
+                let low: fearless_simd::u16x8<Avx2> = convert(simd, low.into(), SATURATE).simd_into(simd);
+                low.combine(convert(simd, high.into(), SATURATE))
+            },
+        )
+    }
+}

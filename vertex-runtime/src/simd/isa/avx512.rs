@@ -1,0 +1,151 @@
+//! AVX-512.
+#![expect(unsafe_code, reason = "a body's lanes have no value from which to take the proof of their instruction set")]
+
+use std::arch::x86_64::*;
+
+use fearless_simd::{Avx512, f32x16, kernel, prelude::*, u8x16, u16x16};
+
+use super::{HALF_MAX, Isa, LANES};
+use crate::simd::kernels::{self, Primitive, build, piece};
+
+/// Makes `vrangeps` give the greater magnitude, without its sign. It passes over a quiet NaN, and not a signalling one.
+const GREATER_MAGNITUDE: i32 = 0b1011;
+
+/// Makes the compiler test `mask` in a general register. `kortest` would take a turn in the busy vector pipes.
+#[inline(always)]
+fn in_register(mask: __mmask16) -> u32 {
+    let mut mask = u32::from(mask);
+    // SAFETY: there is no instruction, and the register keeps its value.
+    unsafe { std::arch::asm!("/* {0:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    mask
+}
+
+#[derive(Clone, Copy)]
+pub struct Avx512Isa;
+
+impl Isa for Avx512Isa {
+    type Simd = Avx512;
+    const HAS_SPARE_REGISTERS: bool = true;
+
+    #[inline(always)]
+    fn simd() -> Avx512 {
+        // SAFETY: by the module's invariant, this runs only on a host that has AVX-512.
+        unsafe { Avx512::assume_supported() }
+    }
+
+    #[inline(always)]
+    fn widen(halves: &[u16; LANES]) -> [f32; LANES] {
+        kernel!(
+            #[inline(always)]
+            fn convert(simd: Avx512, halves: u16x16<Avx512>) -> f32x16<Avx512> {
+                _mm512_cvt_roundph_ps::<_MM_FROUND_CUR_DIRECTION>(halves.into()).simd_into(simd)
+            }
+        );
+        build::<Self, f32>(
+            #[inline(always)]
+            |simd, at| convert(simd, piece(simd, halves, at)),
+        )
+    }
+
+    #[inline(always)]
+    fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES] {
+        kernel!(
+            #[inline(always)]
+            fn convert(simd: Avx512, floats: &[f32; LANES], saturate: bool) -> [u16; LANES] {
+                let (mut low, mut high) = (piece(simd, floats, 0).into(), piece(simd, floats, 1).into());
+                // Asking whether to clamp takes two operations, and clamping would take four.
+                let greater = _mm512_range_ps::<GREATER_MAGNITUDE>(low, high);
+                if saturate && in_register(_mm512_cmp_ps_mask::<_CMP_NLE_UQ>(greater, _mm512_set1_ps(HALF_MAX))) != 0 {
+                    std::hint::cold_path();
+                    // These give their second operand when either is NaN, so NaN passes through.
+                    let (least, greatest) = (_mm512_set1_ps(-HALF_MAX), _mm512_set1_ps(HALF_MAX));
+                    low = _mm512_max_ps(least, _mm512_min_ps(greatest, low));
+                    high = _mm512_max_ps(least, _mm512_min_ps(greatest, high));
+                }
+                let mut halves = [0; LANES];
+                let low: u16x16<Avx512> = _mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(low).simd_into(simd);
+                let high: u16x16<Avx512> = _mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(high).simd_into(simd);
+                low.store_slice(&mut halves[..16]);
+                high.store_slice(&mut halves[16..]);
+                halves
+            }
+        );
+        convert(Self::simd(), floats, SATURATE)
+    }
+
+    #[inline(always)]
+    fn any_beyond(floats: &[f32; LANES], limit: f32) -> bool {
+        kernel!(
+            #[inline(always)]
+            fn test(simd: Avx512, floats: &[f32; LANES], limit: f32) -> bool {
+                let (low, high) = (piece(simd, floats, 0).into(), piece(simd, floats, 1).into());
+                let greater = _mm512_range_ps::<GREATER_MAGNITUDE>(low, high);
+                let ordered = _mm512_cmp_ps_mask::<_CMP_ORD_Q>(low, high);
+                in_register(_mm512_mask_cmp_ps_mask::<_CMP_LT_OQ>(ordered, greater, _mm512_set1_ps(limit))) != 0xFFFF
+            }
+        );
+        test(Self::simd(), floats, limit)
+    }
+
+    #[inline(always)]
+    fn any_abnormal(floats: &[f32; LANES]) -> bool {
+        kernel!(
+            #[inline(always)]
+            fn test(simd: Avx512, floats: &[f32; LANES]) -> bool {
+                // The classes that `vfpclassps` looks for: both kinds of NaN, both infinities, and subnormals.
+                const ABNORMAL: i32 = 0b1011_1001;
+                let low = _mm512_fpclass_ps_mask::<ABNORMAL>(piece(simd, floats, 0).into());
+                low | _mm512_fpclass_ps_mask::<ABNORMAL>(piece(simd, floats, 1).into()) != 0
+            }
+        );
+        test(Self::simd(), floats)
+    }
+
+    #[inline(always)]
+    fn pad<R: Primitive, const FROM: usize, const TO: usize>(_: &[R; LANES], bytes: &[u8]) -> [R; LANES] {
+        kernels::pad::<Self, R, FROM, TO, false>(bytes)
+    }
+
+    #[inline(always)]
+    fn widen_bytes(bytes: &[u8; LANES]) -> [f32; LANES] {
+        kernel!(
+            #[inline(always)]
+            fn convert(simd: Avx512, bytes: u8x16<Avx512>) -> f32x16<Avx512> {
+                _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(bytes.into())).simd_into(simd)
+            }
+        );
+        build::<Self, f32>(
+            #[inline(always)]
+            |simd, at| convert(simd, piece(simd, bytes, at)),
+        )
+    }
+
+    /// Roots and quotients queue for one divider, so half of the quotients come from Newton's method instead.
+    ///
+    /// The first step leaves the reciprocal within one last place, and from there the second rounds correctly
+    /// (Markstein). The one exception is a mantissa of all ones approached from below, which rounding the first
+    /// step up avoids. A root is never subnormal, and neither is its reciprocal.
+    #[inline(always)]
+    fn rsqrt(floats: &[f32; LANES]) -> [f32; LANES] {
+        kernel!(
+            #[inline(always)]
+            fn reciprocal(simd: Avx512, root: f32x16<Avx512>) -> f32x16<Avx512> {
+                const UP: i32 = _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC;
+                // The steps give NaN for zero and infinity. This table answers those with infinity and zero.
+                const SPECIAL: i32 = 0x0080_0600;
+                let (root, one) = (root.into(), _mm512_set1_ps(1.0));
+                let estimate = _mm512_rcp14_ps(root);
+                let better = _mm512_fmadd_round_ps::<UP>(estimate, _mm512_fnmadd_ps(root, estimate, one), estimate);
+                let best = _mm512_fmadd_ps(better, _mm512_fnmadd_ps(root, better, one), better);
+                _mm512_fixupimm_ps::<0>(best, root, _mm512_set1_epi32(SPECIAL)).simd_into(simd)
+            }
+        );
+        build::<Self, f32>(
+            #[inline(always)]
+            |simd, at| {
+                let root = piece(simd, floats, at).sqrt();
+                if at == 0 { 1.0 / root } else { reciprocal(simd, root) }
+            },
+        )
+    }
+}

@@ -1,0 +1,76 @@
+//! The host's half conversions for one to four halves, which do not know the instruction set that they run under.
+//!
+//! A flag of the thread says whether to use them. An AVX copy of a body asserts the flag at each access, so that the
+//! compiler removes the test and inlines the instructions.
+#![cfg_attr(
+    target_arch = "x86_64",
+    expect(unsafe_code, reason = "a half has no value from which to take a proof of F16C")
+)]
+
+use std::cell::Cell;
+
+use crate::simd::{InstructionSet, Tier};
+
+thread_local! {
+    /// It is set only from an `InstructionSet` of this host that includes F16C.
+    static ENABLED: Cell<bool> = const { Cell::new(false) };
+}
+
+#[inline]
+pub fn enable_for(instruction_set: InstructionSet) {
+    ENABLED.set(instruction_set.tier() != Tier::Portable);
+}
+
+#[inline]
+pub fn is_enabled() -> bool {
+    cfg!(target_arch = "x86_64") && ENABLED.get()
+}
+
+/// The halves as floats, followed by ones, or `None` if the conversions are not enabled.
+#[inline(always)]
+pub fn widen<const N: usize>(halves: [u16; N]) -> Option<[f32; 4]> {
+    #[cfg(target_arch = "x86_64")]
+    if N <= 4 && is_enabled() {
+        const ONE: u16 = 0x3C00;
+        let at = |lane: usize| if lane < N { halves[lane] } else { ONE };
+        // SAFETY: the flag is set only on a host that has F16C.
+        return Some(unsafe { x86::widen([at(0), at(1), at(2), at(3)]) });
+    }
+    _ = halves;
+    None
+}
+
+/// The nearest halves, or `None` if a float is NaN or not below `limit` in magnitude, or the conversions are not enabled.
+#[inline(always)]
+pub fn narrow(floats: [f32; 4], limit: f32) -> Option<[u16; 4]> {
+    #[cfg(target_arch = "x86_64")]
+    if is_enabled() {
+        // SAFETY: the flag is set only on a host that has F16C.
+        return unsafe { x86::narrow(floats, limit) };
+    }
+    _ = (floats, limit);
+    None
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::{arch::x86_64::*, mem::transmute};
+
+    #[inline]
+    #[target_feature(enable = "f16c")]
+    pub fn widen(halves: [u16; 4]) -> [f32; 4] {
+        // SAFETY: each pair of types has one size, and any bits are valid in both.
+        unsafe { transmute(_mm_cvtph_ps(_mm_cvtsi64_si128(transmute::<[u16; 4], i64>(halves)))) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "f16c")]
+    pub fn narrow(floats: [f32; 4], limit: f32) -> Option<[u16; 4]> {
+        // SAFETY: both types have 16 bytes, and any bits are valid in both.
+        let floats = unsafe { transmute::<[f32; 4], __m128>(floats) };
+        let beyond = _mm_cmpnlt_ps(_mm_andnot_ps(_mm_set1_ps(-0.0), floats), _mm_set1_ps(limit));
+        let halves = _mm_cvtsi128_si64(_mm_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(floats));
+        // SAFETY: both types have 8 bytes, and any bits are valid in both.
+        (_mm_movemask_ps(beyond) == 0).then(|| unsafe { transmute::<i64, [u16; 4]>(halves) })
+    }
+}
