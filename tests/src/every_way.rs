@@ -2,11 +2,11 @@
 
 use vertex_runtime::{lanes::InstructionSet, numbers::Values, prelude::*};
 
-/// Each mode on each instruction set that the host has.
+/// Each mode on each instruction set that the host has, and the plain reading.
 pub fn all_settings() -> impl Iterator<Item = Settings> {
     let with_modes =
         |instruction_set| [Mode::Checked, Mode::Fast].map(|mode| Settings { instruction_set, ..mode.into() });
-    InstructionSet::available().flat_map(with_modes)
+    InstructionSet::available().flat_map(with_modes).chain([Settings { plain: true, ..Settings::default() }])
 }
 
 /// The rows of `field` after one launch, or its one vector.
