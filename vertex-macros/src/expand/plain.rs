@@ -25,7 +25,7 @@ pub fn expand(item: &DeriveInput, fields: &Fields, runtime: &Runtime) -> TokenSt
         #[automatically_derived]
         impl #impl_generics #runtime::Plain for #ident #type_generics #where_clause {
             const ALIGN: ::core::primitive::usize = {
-                #(::core::assert!(#offsets % #types::ALIGN == 0, #misplaced);)*
+                #(::core::assert!(#offsets.is_multiple_of(#types::ALIGN), #misplaced);)*
                 #runtime::greatest(&[::core::mem::align_of::<Self>(), #(#types::ALIGN),*])
             };
             const IS_DENSE: ::core::primitive::bool = #(#types::IS_DENSE &&)* 0 #(+ #sizes)* == ::core::mem::size_of::<Self>();

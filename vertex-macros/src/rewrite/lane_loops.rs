@@ -130,10 +130,12 @@ impl OwnLanes<'_> {
             (Some(Pat::Tuple(parts)), Expr::Tuple(values)) => {
                 parts.elems.iter().zip(&mut values.elems).for_each(|(part, value)| self.rename(Some(part), value));
             }
-            (_, Expr::MethodCall(call)) if call.method == "to_array" => {
-                if pattern.is_none_or(|it| matches!(it, Pat::Ident(array) if self.is_only_indexed(&array.ident))) {
-                    call.method = Ident::new("__own_lanes", call.method.span());
-                }
+            (_, Expr::MethodCall(call))
+                if call.method == "to_array"
+                    && pattern
+                        .is_none_or(|it| matches!(it, Pat::Ident(array) if self.is_only_indexed(&array.ident))) =>
+            {
+                call.method = Ident::new("__own_lanes", call.method.span());
             }
             _ => {}
         }

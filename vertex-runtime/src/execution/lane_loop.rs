@@ -49,7 +49,7 @@ pub(crate) fn set_current(lane_loop: LoopState) {
 }
 
 /// Starts a loop in a checked copy.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn enter(start: usize, count: usize, pace: Pace, site: Site) {
     if current().pace.is_some() {
         check_nesting(site);

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use super::{ActiveWorkers, Chunk, first_of, lane_loop::LoopState};
-use crate::target::WORKERS;
+use crate::{simd::isa::f16c, target::WORKERS};
 
 /// What the checker's inlined test needs to know of the active workers. The `shadow` module gives the words meaning.
 ///
@@ -14,14 +14,14 @@ use crate::target::WORKERS;
 /// checker works out the real one at the next access. That is how this layer needs no call into the checker.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct AccessKey {
-    pub own: u64,
-    pub rivals: u64,
-    pub closed: u32,
-    pub worker: u8,
+    pub to_read: u32,
+    pub to_write: u32,
+    pub after_read: u32,
+    pub shared: u64,
 }
 
 impl AccessKey {
-    pub const CLOSED: Self = Self { own: u64::MAX, rivals: u64::MAX, closed: u32::MAX, worker: 0 };
+    pub const CLOSED: Self = Self { to_read: u32::MAX, to_write: u32::MAX, after_read: u32::MAX, shared: u64::MAX };
 }
 
 /// Every field is set when a launch starts, unless a fast copy runs, which uses only `pattern` and `lane_loop`.
@@ -72,6 +72,26 @@ pub(crate) fn with<R>(access: impl FnOnce(&State) -> R) -> R {
 #[inline]
 pub(crate) fn is_checked() -> bool {
     with(|state| state.checked.get())
+}
+
+/// The two flags that scalar arithmetic tests: whether the copy is checked, and whether it has F16C.
+#[inline(always)]
+pub(crate) fn flags() -> (bool, f16c::Flag) {
+    (is_checked(), f16c::flag())
+}
+
+/// Stores the flags again after a call that has not changed them, so that the compiler goes on knowing their values.
+#[inline(always)]
+pub(crate) fn restate((checked, has_f16c): (bool, f16c::Flag)) {
+    with(|state| state.checked.set(checked));
+    f16c::restore(has_f16c);
+}
+
+#[inline(always)]
+pub(crate) fn keeping_flags<R>(call: impl FnOnce() -> R) -> R {
+    let (flags, result) = (flags(), call());
+    restate(flags);
+    result
 }
 
 #[inline]
@@ -163,10 +183,15 @@ impl State {
         self.chunk.set(Chunk::WHOLE);
     }
 
-    /// A body that is stopped leaves its loops unfinished, so this ends them.
     #[inline(always)]
     pub fn end_launch(&self) {
         self.launching.set(false);
+    }
+
+    /// Follows a checked copy, or any that is stopped and so leaves its loops unfinished.
+    #[inline(always)]
+    pub fn end_body(&self) {
+        self.pattern.set(1);
         self.checked.set(false);
         self.lane_loop.set(LoopState::NONE);
     }

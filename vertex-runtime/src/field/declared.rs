@@ -105,7 +105,6 @@ impl<const CONDITION: bool, Yes: CountStorage, No: CountStorage> CountStorage fo
 }
 
 /// A `usize` field with `stored = S`.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct Count<S, Declared = usize>(PhantomData<(S, Declared)>);
 

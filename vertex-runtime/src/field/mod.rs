@@ -1,7 +1,7 @@
 //! A vertex's fields, as its body sees them.
 
 mod bounds;
-mod declared;
+pub(crate) mod declared;
 pub mod direction;
 mod edge;
 mod lane_access;
@@ -13,10 +13,10 @@ mod raw;
 mod rows;
 pub(crate) mod sugar;
 mod view;
-mod window;
+pub(crate) mod window;
 
 pub(crate) use bounds::OutOfBounds;
-pub use declared::{Count, CountStorage, Field, If};
+pub use declared::{CountStorage, Field, If};
 pub use edge::{Edge, Elements, InOut, InOutIf, Input, Output, State};
 pub use mode::Execution;
 pub(crate) use mode::General;
@@ -25,6 +25,4 @@ pub use position::{Accepts, Assignable, Position};
 pub use raw::RawEdge;
 pub use rows::Rows;
 pub(crate) use view::View;
-pub(crate) use window::Context;
-#[doc(hidden)]
-pub use window::Frame;
+pub(crate) use window::{Context, Frame};

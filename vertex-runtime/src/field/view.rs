@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     descriptor::Role,
-    execution::Site,
+    execution::{Site, state},
     memory::POISON,
     numbers::{Part, Plain},
     shadow::Touch,
@@ -33,7 +33,7 @@ impl Traits {
     #[inline(always)]
     pub fn of<M: Execution>(mode: M, field: usize, role: Role, over_read: u8) -> Self {
         let is_tracked = role.is_writable();
-        let is_wary = M::CHECKED && !is_tracked && mode.monitor().checker.scope.watched_inputs() >> field & 1 == 1;
+        let is_wary = M::CHECKED && !is_tracked && mode.monitor().checker.scope.watched_inputs >> field & 1 == 1;
         Self { field: field as u8, is_tracked, is_output: matches!(role, Role::Output), is_wary, over_read }
     }
 }
@@ -105,16 +105,16 @@ impl<M: Execution> View<M> {
     /// Tells the checker of `bytes` from `offset`, which the tile moves `unit` at a time.
     #[inline(always)]
     fn note(&self, offset: usize, bytes: usize, unit: usize, write: bool, site: Site) {
-        let (monitor, Traits { is_tracked, is_output, is_wary, .. }) = (self.mode.monitor(), self.traits);
+        let (monitor, Traits { is_tracked, is_wary, .. }) = (self.mode.monitor(), self.traits);
         if is_wary || is_tracked && bytes > INLINE_BYTES {
             std::hint::cold_path();
             monitor.checker.scalar(offset, self.touch(bytes, write), site);
         } else if is_tracked {
-            let mut at = offset;
+            let (mut at, key) = (offset, state::key());
             while at.wrapping_sub(offset) < bytes {
                 let is_settled = match write {
-                    true => monitor.tables.try_write(at, unit, monitor.concurrent, site),
-                    false => monitor.tables.try_read(at, unit, is_output, monitor.concurrent, site),
+                    true => monitor.tables.try_write(at, unit, key, monitor.concurrent, site),
+                    false => monitor.tables.try_read(at, unit, key, monitor.concurrent, site),
                 };
                 if !is_settled {
                     std::hint::cold_path();

@@ -106,6 +106,7 @@ impl<M: Engine> LaneLoop<M> {
     }
 
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a call through a reference to `step` would not be inlined")]
     fn accumulate<T: Element>(
         self,
         initial: Lanes<T, M>,
@@ -237,8 +238,8 @@ impl<M: Engine> LaneLoop<M> {
 /// What was executing when a loop started.
 #[derive(Clone, Copy)]
 struct Outer {
-    lane_loop: LoopState,
-    chunk: Chunk,
+    /// The loop around it, which is rare, with its chunk.
+    lane_loop: Option<(LoopState, Chunk)>,
     workers: ActiveWorkers,
 }
 
@@ -253,7 +254,7 @@ impl Outer {
         )
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn suspend(
         checked: bool,
         start: usize,
@@ -262,7 +263,11 @@ impl Outer {
         workers: Option<ActiveWorkers>,
         site: Site,
     ) -> Self {
-        let outer = Self { lane_loop: lane_loop::current(), chunk: state::chunk(), workers: state::workers() };
+        let mut outer = Self { lane_loop: None, workers: state::workers() };
+        if lane_loop::current().pace.is_some() {
+            std::hint::cold_path();
+            outer.lane_loop = Some((lane_loop::current(), state::chunk()));
+        }
         if checked {
             lane_loop::enter(start, count, pace, site);
             if let Some(workers) = workers.filter(|_| pace == Pace::Chunks) {
@@ -274,14 +279,15 @@ impl Outer {
         outer
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn resume(self, checked: bool) {
+        let (lane_loop, chunk) = self.lane_loop.unwrap_or((LoopState::NONE, Chunk::WHOLE));
         if checked {
             lane_loop::check_folds_reduced();
-            state::set_chunk(self.chunk);
+            state::set_chunk(chunk);
             state::switch_to(self.workers);
         }
-        lane_loop::set_current(self.lane_loop);
+        lane_loop::set_current(lane_loop);
     }
 }
 

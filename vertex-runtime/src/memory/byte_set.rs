@@ -8,7 +8,8 @@ pub(crate) struct ByteSet {
 }
 
 /// The words that `range` touches, each with the mask of its bits that are in the range.
-fn words_of(range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+#[inline]
+pub(crate) fn words_of(range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     let (first, last) = (range.start / 64, range.end.saturating_sub(1) / 64);
     let (head, tail) = (u64::MAX << (range.start % 64), u64::MAX >> (range.end.wrapping_neg() % 64));
     let words = first..if range.is_empty() { first } else { last + 1 };
@@ -42,10 +43,10 @@ impl ByteSet {
         self.words[offset / 64] |= bits;
     }
 
-    /// The bits of eight offsets from `offset`, a multiple of 8 that needs no room.
+    /// The bits of 64 offsets from `offset`, a multiple of 64 that needs no room.
     #[inline]
-    pub fn octet(&self, offset: usize) -> u8 {
-        self.words.get(offset / 64).map_or(0, |word| (word >> (offset % 64)) as u8)
+    pub fn word(&self, offset: usize) -> u64 {
+        self.words.get(offset / 64).copied().unwrap_or(0)
     }
 
     /// Returns whether any of `range` was in the set.

@@ -11,7 +11,7 @@ mod storage;
 
 pub(crate) use allocator::{Allocator, Request};
 pub use buffer::{Buffer, Extent};
-pub(crate) use byte_set::ByteSet;
+pub(crate) use byte_set::{ByteSet, words_of};
 pub use error::MemoryError;
 pub(crate) use ledger::{Allocation, AllocationId, Generation, Ledger};
 pub(crate) use poison::POISON;

@@ -2,7 +2,7 @@
 
 use super::control::Exception;
 use crate::{
-    execution::{self, Site},
+    execution::{self, Site, state},
     finding::Kind,
     simd::kernels::operation::{DIVIDE, EQUAL},
 };
@@ -34,8 +34,14 @@ impl Outcome {
     pub(crate) fn check(self, site: Site) {
         // Doubling the bits drops the sign, and the subtraction wraps zero and the subnormals to the top.
         let (doubled, least) = (self.result.to_bits() << 1, f32::MIN_POSITIVE.to_bits() << 1);
-        if doubled.wrapping_sub(least) >= (f32::INFINITY.to_bits() << 1) - least && doubled != 0 {
-            raise_scalar(self.result, self.operands[0], self.operands[1], self.at_pole, site);
+        if doubled.wrapping_sub(least) >= (f32::INFINITY.to_bits() << 1) - least {
+            std::hint::cold_path();
+            // Hidden, the second test is not merged into the first, which every result would then pay for.
+            if std::hint::black_box(doubled) != 0 {
+                state::keeping_flags(|| {
+                    raise_scalar(self.result, self.operands[0], self.operands[1], self.at_pole, site)
+                });
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use std::{
 
 use half::f16;
 
-use super::{control, float_check, minifloat::Minifloat, rounding, scalar::Computed};
+use super::{float_check, minifloat::Minifloat, rounding, scalar::Computed};
 use crate::{
     execution::{Site, state},
     simd::{isa::f16c, kernels::operation::*},
@@ -76,10 +76,18 @@ impl Half {
         Self::from_bits((magnitude | (value.to_bits() >> 16) & SIGN as u32) as u16)
     }
 
-    /// [`to_f32`](Self::to_f32), with the host's own instruction where there is one.
+    /// [`to_f32`](Self::to_f32), with the host's own instruction in a checked copy.
+    ///
+    /// The compiler can vectorise a fast copy's loop over halves only if they convert in software.
     #[inline(always)]
     pub(super) fn widened(self) -> f32 {
-        if let Some([float, ..]) = f16c::widen([self.to_bits()]) { float } else { self.to_f32() }
+        if state::is_checked()
+            && let Some([float, ..]) = f16c::widen([self.to_bits(), 0, 0, 0])
+        {
+            float
+        } else {
+            self.to_f32()
+        }
     }
 
     /// Rounds the result of an operation as the running launch asks. `at_pole` makes an infinity a division by zero.
@@ -87,14 +95,15 @@ impl Half {
     /// A float has more than twice a half's precision, so rounding by way of it loses nothing.
     #[inline(always)]
     pub(crate) fn round(result: f32, at_pole: bool, site: Site) -> Self {
-        if let Some([bits, ..]) = f16c::narrow([result; 4], Self::OVERFLOW_THRESHOLD) {
-            return Self::from_bits(bits);
-        }
-        let is_ordinary = || result.abs() < Self::OVERFLOW_THRESHOLD && control::has_default_environment();
-        if state::is_checked() && !is_ordinary() {
-            rounding::scalar_half(result, at_pole, site)
-        } else {
+        if !state::is_checked() {
             Self::from_f32(result)
+        } else if result.abs() < Self::OVERFLOW_THRESHOLD
+            && let Some(bits) = f16c::narrow_one(result)
+        {
+            Self::from_bits(bits)
+        } else {
+            std::hint::cold_path();
+            state::keeping_flags(|| rounding::scalar_half(result, at_pole, site))
         }
     }
 
@@ -104,7 +113,8 @@ impl Half {
     fn compared<const OPERATION: u8>(self, other: Self) -> (f32, f32) {
         let (a, b) = (self.widened(), other.widened());
         if state::is_checked() && (a.is_nan() || b.is_nan()) {
-            float_check::compared_nan(OPERATION, Site::caller(), None);
+            let site = Site::caller();
+            state::keeping_flags(|| float_check::compared_nan(OPERATION, site, None));
         }
         (a, b)
     }
@@ -157,6 +167,7 @@ macro_rules! comparisons {
     )*};
 }
 
+#[expect(clippy::partialeq_ne_impl, reason = "the default `ne` would lose the caller's location")]
 impl PartialEq for Half {
     comparisons!(EQUAL: eq, ne);
 }

@@ -11,7 +11,7 @@ pub(crate) mod lanewise;
 mod minifloat;
 mod number;
 mod packed;
-mod plain;
+pub(crate) mod plain;
 mod quarter;
 pub(crate) mod rounding;
 pub(crate) mod scalar;
@@ -25,8 +25,7 @@ pub use half::Half;
 pub(crate) use number::SITE_OF_SUM;
 pub use number::{Convert, Float, Integer, Number, Ordered};
 pub use packed::{Float2, Float4, Half2, Half4, Packed};
-#[doc(hidden)]
-pub use plain::Part;
+pub(crate) use plain::Part;
 pub use plain::Plain;
 pub use quarter::{Quarter, QuarterFormat, QuarterMetadata};
 pub(crate) use values::Widened;

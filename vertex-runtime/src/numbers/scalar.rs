@@ -207,7 +207,10 @@ impl Computed for Half {
             ));
         }
         std::hint::cold_path();
-        one_by_one::<OPERATION, N>(a, b)
+        let flags = state::flags();
+        let results = one_by_one::<OPERATION, N>(a, b);
+        state::restate(flags);
+        results
     }
 
     #[inline(always)]

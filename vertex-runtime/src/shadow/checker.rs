@@ -24,9 +24,6 @@ use crate::{
     memory::ByteSet,
 };
 
-/// A phase's first few scalar accesses are kept as runs, since opening a page for each would cost more.
-const FEW_SCALARS: u32 = 8;
-
 /// Is told of the accesses to the observed fields.
 pub(crate) type Observer<'t> = &'t dyn Fn(&Run);
 
@@ -41,7 +38,8 @@ struct Log {
     unsettled: LoopAccesses,
     /// The number of that loop.
     unsettled_loop: Option<u64>,
-    scalars: u32,
+    /// Whether this phase has had a scalar access. The first is kept as a run, since it may well be the only one.
+    has_scalars: bool,
     screen: Screen,
     pages: Pages,
     findings: Findings,
@@ -62,7 +60,7 @@ impl Scratch {
     fn new() -> Box<Self> {
         let (screen, pages, unsettled, findings) =
             (Screen::new(), Pages::new(), LoopAccesses::default(), Findings::default());
-        let log = Log { unsettled, unsettled_loop: None, scalars: 0, screen, pages, findings };
+        let log = Log { unsettled, unsettled_loop: None, has_scalars: false, screen, pages, findings };
         Box::new(Self { tables: Tables::new(), log: RefCell::new(log) })
     }
 
@@ -119,24 +117,36 @@ impl<'t> Checker<'t> {
             return;
         }
         let mut log = self.log.borrow_mut();
-        if touch.width > 32 || log.scalars < FEW_SCALARS {
-            log.scalars += 1;
+        if touch.width > 32 || !std::mem::replace(&mut log.has_scalars, true) {
             drop(log);
             state::set_key(state::AccessKey::CLOSED);
             return self.record(run, Indexing::Scalar, None);
         }
         self.settle(&mut log);
+        let key = key_of(run.workers.set);
         if (scope.plan.writable | scope.plan.aliased) >> touch.field & 1 == 1 {
             log.pages.open(run.hull(), self.tables, scope);
-            if touch.write && scope.plan.concurrent {
-                log.pages.before_store(&run, self.tables, scope);
+        }
+        if !scope.sees_all {
+            state::set_key(key);
+            // Most often only the key or the page was closed.
+            let (width, concurrent) = (touch.width as usize, scope.plan.concurrent);
+            if matches!(width, 1 | 2 | 4)
+                && offset.is_multiple_of(width)
+                && scope.plan.writable >> touch.field & 1 == 1
+                && match touch.write {
+                    true => self.tables.try_write(offset, width, key, concurrent, site),
+                    false => self.tables.try_read(offset, width, key, concurrent, site),
+                }
+            {
+                return;
             }
+        }
+        if touch.write && scope.plan.concurrent {
+            log.pages.before_store(&run, self.tables, scope);
         }
         let Log { pages, findings, .. } = &mut *log;
         self.apply(pages, findings, &run);
-        if !scope.sees_all {
-            state::set_key(key_of(run.workers.set));
-        }
     }
 
     /// Notes the accesses that a statement will make in the whole of the current loop, whose first chunk is executing.
@@ -159,7 +169,7 @@ impl<'t> Checker<'t> {
         self.record(run, Indexing::Irregular, Some(state::loops_started()));
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&self, run: Run, indexing: Indexing, of_loop: Option<u64>) {
         let (log, scope) = (&mut *self.log.borrow_mut(), &self.scope);
         if !scope.is_on {
@@ -171,11 +181,10 @@ impl<'t> Checker<'t> {
         }
         if self.can_race(&run) {
             if !log.screen.clears(&run, scope.plan) {
-                log.pages.enter_deferred(self.tables, scope);
-                run.for_each_range(|range| log.pages.open(range, self.tables, scope));
+                log.pages.open_for(run, self.tables, scope);
             }
             if run.touch.write && log.pages.any_open() {
-                log.pages.before_store(&run, self.tables, scope);
+                log.pages.before_store(&{ run }, self.tables, scope);
             }
         }
         log.unsettled.push(run, indexing);
@@ -201,20 +210,26 @@ impl<'t> Checker<'t> {
         if let Some(dependence) = unsettled.find_dependence() {
             findings.dependence(self.scope.plan, &dependence);
         }
+        let scope = &self.scope;
+        let matters = if scope.plan.concurrent { u64::MAX } else { scope.filled() | scope.observed };
         // With no dependence, doing each statement for all the indices in turn is as good as the plain order.
-        unsettled.drain(|run| {
-            let run = Run { count: run.count.min(done), ..run };
-            if run.count > 0 {
-                // The screen may have cleared it before it failed on a later statement of the same loop.
-                if screen.failed >> run.touch.field & 1 == 1 {
-                    run.for_each_range(|range| pages.open(range, self.tables, &self.scope));
+        unsettled.drain(
+            done,
+            #[inline(always)]
+            |run| {
+                if matters >> run.touch.field & 1 == 1 {
+                    // The screen may have cleared it before it failed on a later statement of the same loop.
+                    let is_cleared = screen.failed >> run.touch.field & 1 == 0;
+                    if !is_cleared {
+                        pages.open_for(*run, self.tables, scope);
+                    }
+                    self.apply(pages, findings, run);
+                    if is_cleared && self.can_race(run) {
+                        pages.defer(run, self.tables, scope);
+                    }
                 }
-                self.apply(pages, findings, &run);
-                if self.can_race(&run) && screen.failed >> run.touch.field & 1 == 0 {
-                    pages.defer(run, self.tables, &self.scope);
-                }
-            }
-        });
+            },
+        );
     }
 
     /// Checks `run` for unwritten memory, and enters it in the pages that are open.
@@ -306,12 +321,16 @@ impl<'t> Checker<'t> {
     pub(crate) fn end_phase(&self) {
         let (log, scope) = (&mut *self.log.borrow_mut(), &self.scope);
         self.settle(log);
-        if !log.pages.contests.is_empty() {
-            log.pages.contests.judge(self.tables, scope.memory).for_each(|race| log.findings.race(scope.plan, &race));
+        if !log.pages.sharing.contests.is_empty() {
+            log.pages
+                .sharing
+                .contests
+                .judge(self.tables, scope.memory)
+                .for_each(|race| log.findings.race(scope.plan, &race));
         }
-        log.pages.close_all(self.tables, scope.plan.concurrent);
+        log.pages.close_all(self.tables, scope);
         log.screen.end_phase();
-        log.scalars = 0;
+        log.has_scalars = false;
     }
 
     /// Ends the launch of a body that was stopped, perhaps in the middle of a loop.

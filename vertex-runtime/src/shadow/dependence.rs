@@ -49,7 +49,7 @@ impl LoopAccesses {
         self.statements.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, run: Run, indexing: Indexing) {
         self.clock += 1;
         self.statements.push(Statement { run, indexing, first: self.clock, last: self.clock });
@@ -71,13 +71,15 @@ impl LoopAccesses {
         self.limit = 2 * self.statements.len();
     }
 
-    /// Passes each run to `visit`, in the order of the closure, and forgets them.
-    #[inline]
-    pub fn drain(&mut self, mut visit: impl FnMut(Run)) {
-        for statement in &self.statements {
-            visit(statement.run);
-            if statement.first != statement.last {
-                visit(statement.run);
+    /// Passes the part of each run that the first `done` indices make to `visit`, in order, and forgets them.
+    #[inline(always)]
+    pub fn drain(&mut self, done: u32, mut visit: impl FnMut(&Run)) {
+        for statement in self.statements.iter_mut().filter(|_| done > 0) {
+            if done < statement.run.count {
+                statement.run.count = done;
+            }
+            for _ in 0..1 + usize::from(statement.first != statement.last) {
+                visit(&statement.run);
             }
         }
         self.statements.clear();
@@ -93,7 +95,11 @@ impl LoopAccesses {
         let mut rest = &self.statements[..];
         while let [a, later @ ..] = rest {
             for b in later.iter().filter(|b| a.run.touch.write || b.run.touch.write) {
-                if overlap(&a.run.hull(), &b.run.hull())
+                // Lanes that each keep to their own element, as those of `x[i] += 1` do, are the usual case.
+                let place = |it: &Statement| (it.run.start, it.run.stride, it.run.touch.width, it.indexing);
+                let is_elementwise = place(a) == place(b) && a.indexing == Indexing::Lanes && a.run.stride != 0;
+                if !is_elementwise
+                    && overlap(&a.run.hull(), &b.run.hull())
                     && let Some(found) = self.between(a, b)
                 {
                     return Some(found);

@@ -5,8 +5,8 @@
 //! Workers have no barrier inside a phase, so two accesses race if they are in one phase, by different workers, to one
 //! place, and one is a write. No order of execution needs exploring: it is enough to know who touched each byte.
 //!
-//! **Scalar code** keeps that in shadow memory, as Memcheck and ThreadSanitizer do. The [`tables`] have flags for each
-//! byte and the sets of readers and writers of each word, and a body tests and updates them inline. They are filled in
+//! **Scalar code** keeps that in shadow memory, as Memcheck and ThreadSanitizer do. The [`tables`] have a tag for each
+//! byte, which a body tests and updates inline, and the sets of readers and writers of each word that is shared. They are filled in
 //! one [page](pages) at a time, so a launch pays for what it touches. Anything unusual goes to the [`Checker`].
 //!
 //! **A lane loop** makes the same accesses in every chunk, a fixed stride on. So its first chunk records each as a

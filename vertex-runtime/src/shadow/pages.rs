@@ -8,12 +8,16 @@ use std::{cell::Cell, ops::Range};
 use super::{
     Run, Scope, Tables,
     fresh::Fresh,
+    members,
     races::{Contests, Party},
-    tables::{BYTES, flag, record},
+    tables::{BYTES, key_of, record, tag},
 };
-use crate::memory::ByteSet;
+use crate::{
+    execution::state::AccessKey,
+    memory::{ByteSet, words_of},
+};
 
-const PAGE: usize = 256;
+const PAGE: usize = 512;
 /// Opening a page looks through the deferred runs. With more than this, it is quicker to enter them all.
 const MOST_SEARCHED: usize = 32;
 /// With more than this, the tables take less memory.
@@ -26,7 +30,22 @@ pub(super) struct Pages {
     deferred: Vec<Run>,
     /// What the launch has written, except for scalar stores to pages that are still open.
     pub fresh: Fresh,
+    pub sharing: Sharing,
+}
+
+/// The words that more than one worker has touched in this phase.
+#[derive(Default)]
+pub(super) struct Sharing {
+    words: Vec<usize>,
     pub contests: Contests,
+}
+
+impl Sharing {
+    fn share(&mut self, word: usize, tables: &Tables) {
+        if tables.share(word) {
+            self.words.push(word);
+        }
+    }
 }
 
 fn pages_of(offsets: &Range<usize>) -> Range<usize> {
@@ -39,7 +58,7 @@ fn offsets_of(pages: Range<usize>) -> Range<usize> {
 
 /// Eight bits, each moved to the bottom of a byte.
 fn spread(bits: u8) -> u64 {
-    ((u64::from(bits) * 0x0101_0101_0101_0101 & 0x8040_2010_0804_0201) + 0x7F7F_7F7F_7F7F_7F7F) >> 7
+    (((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7F7F_7F7F_7F7F_7F7F) >> 7
         & 0x0101_0101_0101_0101
 }
 
@@ -55,7 +74,7 @@ fn fill<T: Copy>(cells: &[Cell<T>], value: T) {
 impl Pages {
     pub fn new() -> Self {
         let is_open = ByteSet::with_room(BYTES / PAGE);
-        Self { is_open, open: Vec::new(), deferred: Vec::new(), fresh: Fresh::new(), contests: Contests::default() }
+        Self { is_open, open: Vec::new(), deferred: Vec::new(), fresh: Fresh::new(), sharing: Sharing::default() }
     }
 
     #[inline]
@@ -84,32 +103,56 @@ impl Pages {
             self.enter_deferred(tables, scope);
         }
         if !self.is_open.contains(page) {
-            self.set_flags(page, tables, scope);
-            self.deferred.iter().for_each(|run| enter(run, offsets_of(page..page + 1), tables, &mut self.contests));
+            self.set_tags(page, tables, scope);
+            self.deferred.iter().for_each(|run| enter(run, offsets_of(page..page + 1), tables, &mut self.sharing));
         }
     }
 
-    fn set_flags(&mut self, page: usize, tables: &Tables, scope: &Scope<'_>) {
+    fn set_tags(&mut self, page: usize, tables: &Tables, scope: &Scope<'_>) {
         self.is_open.insert(page..page + 1);
         self.open.push(page);
-        let (offsets, fresh) = (offsets_of(page..page + 1), self.fresh.bits());
-        for (flags, offset) in tables.flags(offsets.clone()).as_chunks::<8>().0.iter().zip(offsets.step_by(8)) {
-            let (written, fresh) = (spread(scope.written.octet(offset)), spread(fresh.octet(offset)));
-            let all = spread(u8::MAX) * u64::from(flag::OPEN)
-                | (written | fresh) * u64::from(flag::WRITTEN)
-                | fresh * u64::from(flag::FRESH);
-            flags.iter().zip(all.to_le_bytes()).for_each(|(cell, flags)| cell.set(flags));
+        let (start, stale) = (page * PAGE, &scope.plan.write_first_ranges);
+        let mut readable: [u64; PAGE / 64] = std::array::from_fn(|at| scope.written.word(start + 64 * at));
+        for range in stale[stale.partition_point(|range| range.end <= start)..]
+            .iter()
+            .take_while(|range| range.start < start + PAGE)
+        {
+            words_of(range.start.saturating_sub(start)..PAGE.min(range.end - start))
+                .for_each(|(at, bits)| readable[at] &= !bits);
         }
+        let fresh = self.fresh.bits();
+        for (at, tags) in tables.tags(start..start + PAGE).as_chunks::<64>().0.iter().enumerate() {
+            match readable[at] | fresh.word(start + 64 * at) {
+                0 => fill(tags, tag::UNTOUCHED),
+                u64::MAX => fill(tags, tag::UNTOUCHED | tag::READABLE),
+                bits => {
+                    for (tags, bits) in tags.as_chunks::<8>().0.iter().zip(bits.to_le_bytes()) {
+                        let all =
+                            (spread(u8::MAX) * u64::from(tag::UNTOUCHED)) | (spread(bits) * u64::from(tag::READABLE));
+                        tags.iter().zip(all.to_le_bytes()).for_each(|(cell, tag)| cell.set(tag));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Opens the pages of a run that the screen has failed, and first those of the runs that it may meet.
+    #[inline(never)]
+    pub fn open_for(&mut self, run: Run, tables: &Tables, scope: &Scope<'_>) {
+        if !self.deferred.is_empty() {
+            self.enter_deferred(tables, scope);
+        }
+        run.for_each_range(|range| self.open(range, tables, scope));
     }
 
     /// Opens the pages of every deferred run, so that none is left.
     #[cold]
-    pub fn enter_deferred(&mut self, tables: &Tables, scope: &Scope<'_>) {
+    fn enter_deferred(&mut self, tables: &Tables, scope: &Scope<'_>) {
         let (runs, were_open) = (std::mem::take(&mut self.deferred), self.is_open.clone());
         for run in &runs {
             run.for_each_range(|range| self.open(range, tables, scope));
             for closed in were_open.gaps(pages_of(&run.hull())) {
-                enter(run, offsets_of(closed), tables, &mut self.contests);
+                enter(run, offsets_of(closed), tables, &mut self.sharing);
             }
         }
     }
@@ -118,11 +161,15 @@ impl Pages {
     pub fn before_store(&mut self, run: &Run, tables: &Tables, scope: &Scope<'_>) {
         for open in self.is_open.stretches(pages_of(&run.hull())).map(offsets_of) {
             run.for_each_share(open, |range, workers| {
+                let own = key_of(workers).to_write as u8;
                 let alone =
                     if workers.is_power_of_two() { record::of_workers(workers) << record::WRITE_SHIFT } else { 0 };
                 for word in range.start / 4..range.end.div_ceil(4) {
-                    if tables.records[word].get() & record::WRITERS & !alone != 0 {
-                        self.contests.before_store(tables, scope.memory, word);
+                    if tables.tags(4 * word..4 * word + 4).iter().any(|tag| own & !tag.get() != 0) {
+                        self.sharing.share(word, tables);
+                        if tables.records[word].get() & record::WRITERS & !alone != 0 {
+                            self.sharing.contests.before_store(tables, scope.memory, word);
+                        }
                     }
                 }
             });
@@ -132,18 +179,18 @@ impl Pages {
     /// Enters `run` in the pages that are open.
     pub fn enter(&mut self, run: &Run, tables: &Tables) {
         for open in self.is_open.stretches(pages_of(&run.hull())).map(offsets_of) {
-            enter(run, open, tables, &mut self.contests);
+            enter(run, open, tables, &mut self.sharing);
         }
     }
 
     /// Keeps `run` for the pages that are closed.
     #[inline]
-    pub fn defer(&mut self, run: Run, tables: &Tables, scope: &Scope<'_>) {
+    pub fn defer(&mut self, run: &Run, tables: &Tables, scope: &Scope<'_>) {
         // Loops over one row again and again, or over one row after another, are common. They need not add up.
         let mut recent =
             self.deferred.iter_mut().rev().take(8).filter(|old| (old.site, old.touch) == (run.site, run.touch));
         match (recent.next(), recent.next()) {
-            (Some(a), Some(b)) if *a == run && *b == run => {}
+            (Some(a), Some(b)) if a == run && b == run => {}
             (Some(old), _)
                 if (old.workers, old.stride) == (run.workers, run.stride)
                     && run.workers.grain == 0
@@ -152,7 +199,7 @@ impl Pages {
             {
                 old.count += run.count;
             }
-            _ => self.deferred.push(run),
+            _ => self.deferred.push(*run),
         }
         if self.deferred.len() > MOST_DEFERRED {
             self.enter_deferred(tables, scope);
@@ -164,7 +211,8 @@ impl Pages {
     pub fn set_fresh(&mut self, offsets: Range<usize>, tables: &Tables) {
         if self.any_open() {
             for open in self.open_within(&offsets) {
-                fill(tables.flags(open.start.max(offsets.start)..open.end.min(offsets.end)), flag::ALL);
+                let tags = tables.tags(open.start.max(offsets.start)..open.end.min(offsets.end));
+                tags.iter().for_each(|cell| cell.set(cell.get() | tag::READABLE));
             }
         }
         self.fresh.insert(offsets);
@@ -183,68 +231,86 @@ impl Pages {
 
     /// Ends a phase, whose contests have been judged.
     #[inline]
-    pub fn close_all(&mut self, tables: &Tables, concurrent: bool) {
+    pub fn close_all(&mut self, tables: &Tables, scope: &Scope<'_>) {
         self.deferred.clear();
-        while let Some(page) = self.open.pop() {
-            self.close(page, tables, concurrent);
+        if self.any_open() {
+            self.close_open(tables, scope);
         }
     }
 
     #[inline(never)]
-    fn close(&mut self, page: usize, tables: &Tables, concurrent: bool) {
-        let offsets = offsets_of(page..page + 1);
-        collect_fresh(offsets.clone(), tables, &mut self.fresh);
-        fill(tables.flags(offsets.clone()), 0);
-        if concurrent {
-            fill(&tables.records[offsets.start / 4..offsets.end / 4], 0);
+    fn close_open(&mut self, tables: &Tables, scope: &Scope<'_>) {
+        self.sharing.words.drain(..).for_each(|word| tables.records[word].set(0));
+        for page in self.open.drain(..) {
+            let offsets = offsets_of(page..page + 1);
+            if scope.filled() != 0 {
+                collect_fresh(offsets.clone(), tables, &mut self.fresh);
+            }
+            fill(tables.tags(offsets), 0);
+            self.is_open.remove(page..page + 1);
         }
-        self.is_open.remove(page..page + 1);
     }
 }
 
 /// `offsets` starts and ends on multiples of 64.
+#[inline]
 fn collect_fresh(offsets: Range<usize>, tables: &Tables, fresh: &mut Fresh) {
-    let bits = fresh.bits_within(offsets.clone());
-    for (flags, offset) in tables.flags(offsets.clone()).as_chunks::<64>().0.iter().zip(offsets.step_by(64)) {
-        let octet = |at: usize| u64::from_le_bytes(std::array::from_fn(|byte| flags[8 * at + byte].get()));
-        bits.insert_word(
-            offset,
-            u64::from_le_bytes(std::array::from_fn(|at| gather(octet(at) >> flag::FRESH.ilog2()))),
-        );
+    let (bits, unwritten) = (fresh.bits_within(offsets.clone()), spread(u8::MAX) * u64::from(tag::UNWRITTEN));
+    for (tags, offset) in tables.tags(offsets.clone()).as_chunks::<64>().0.iter().zip(offsets.step_by(64)) {
+        let octets: [u64; 8] =
+            std::array::from_fn(|at| u64::from_le_bytes(std::array::from_fn(|byte| tags[8 * at + byte].get())));
+        if octets.iter().fold(0, |any, octet| any | octet) & unwritten == 0 {
+            bits.insert_word(offset, u64::MAX);
+        } else if octets.iter().fold(unwritten, |all, octet| all & octet) != unwritten {
+            bits.insert_word(offset, !u64::from_le_bytes(octets.map(|octet| gather(octet >> tag::UNWRITTEN.ilog2()))));
+        }
     }
 }
 
-/// Adds the part of `run` that is `within` open pages to their records.
-fn enter(run: &Run, within: Range<usize>, tables: &Tables, contests: &mut Contests) {
+/// Adds the part of `run` that is `within` open pages to the tables.
+fn enter(run: &Run, within: Range<usize>, tables: &Tables, sharing: &mut Sharing) {
     let (site, write) = (run.site, run.touch.write);
     run.for_each_share(within, |range, workers| {
-        let (own, is_alone) = (record::of_workers(workers), workers.is_power_of_two());
-        let rivals = if is_alone { record::READERS ^ own } else { record::READERS };
+        let key = key_of(workers);
+        // Whether a read is of something written has been looked into already.
+        let to_read = AccessKey { to_read: key.to_write, ..key };
+        let is_settled = |offset, width| match write {
+            true => tables.try_write(offset, width, key, true, site),
+            false => tables.try_read(offset, width, to_read, true, site),
+        };
         for word in range.start / 4..range.end.div_ceil(4) {
-            let (first, end) = (range.start.max(4 * word), range.end.min(4 * word + 4));
-            let (old, bytes) = (tables.records[word].get(), record::of_bytes(first, end - first));
-            let clashes = if write {
-                rivals << record::WRITE_SHIFT | rivals & bytes
+            let bytes = range.start.max(4 * word)..range.end.min(4 * word + 4);
+            if !(if bytes.len() == 4 {
+                is_settled(bytes.start, 4)
             } else {
-                (rivals & bytes) << record::WRITE_SHIFT
-            };
-            if old & clashes != 0 || write && !is_alone {
-                let bytes = ((1 << (end - first)) - 1) << (first % 4);
-                contests.add(
-                    tables,
-                    word,
-                    workers,
-                    Party { site, worker: 0, bytes, write, field: Some(run.touch.field) },
-                );
-            }
-            if write {
-                let rewritten = if old & (own | own << record::WRITE_SHIFT) == 0 { 0 } else { record::REWRITTEN };
-                tables.records[word].set(old | (own & bytes) << record::WRITE_SHIFT | rewritten);
-                tables.write_sites[word].set(Some(site));
-            } else if own & bytes & !old != 0 {
-                tables.records[word].set(old | own & bytes);
-                super::plan::members(workers.into()).for_each(|worker| tables.read_sites[worker][word].set(Some(site)));
+                bytes.clone().all(|offset| is_settled(offset, 1))
+            }) {
+                sharing.share(word, tables);
+                enter_shared(run, bytes, workers, tables, &mut sharing.contests);
             }
         }
     });
+}
+
+/// Adds an access to some `offsets` of one word to its record.
+fn enter_shared(run: &Run, offsets: Range<usize>, workers: u8, tables: &Tables, contests: &mut Contests) {
+    let (word, site, write) = (offsets.start / 4, run.site, run.touch.write);
+    let (own, is_alone) = (record::of_workers(workers), workers.is_power_of_two());
+    let rivals = if is_alone { record::READERS ^ own } else { record::READERS };
+    let (old, bytes) = (tables.records[word].get(), record::of_bytes(offsets.start, offsets.len()));
+    let clashes =
+        if write { rivals << record::WRITE_SHIFT | rivals & bytes } else { (rivals & bytes) << record::WRITE_SHIFT };
+    if old & clashes != 0 || write && !is_alone {
+        let bytes = ((1 << offsets.len()) - 1) << (offsets.start % 4);
+        contests.add(tables, word, workers, Party { site, worker: 0, bytes, write, field: Some(run.touch.field) });
+    }
+    if write {
+        let rewritten = if old & (own | own << record::WRITE_SHIFT) == 0 { 0 } else { record::REWRITTEN };
+        tables.records[word].set(old | (own & bytes) << record::WRITE_SHIFT | rewritten);
+        tables.write_sites[word].set(Some(site));
+        tables.tags(offsets).iter().for_each(|cell| cell.set(cell.get() & !tag::UNWRITTEN | tag::READABLE));
+    } else if own & bytes & !old != 0 {
+        tables.records[word].set(old | own & bytes);
+        members(workers.into()).for_each(|worker| tables.shared_read_sites[worker][word].set(Some(site)));
+    }
 }

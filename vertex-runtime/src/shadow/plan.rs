@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     pub must_fill: Fields,
     /// Outputs that a body must write before it reads them.
     pub write_first: Fields,
+    /// Their offsets, in order and apart.
+    pub write_first_ranges: Vec<Range<usize>>,
     /// Writable fields of integers that a launch need not fill. Their contents cannot show what it has written.
     pub sparse: Fields,
     /// Fields that share a word with another, where one of the two is writable.
@@ -58,6 +60,7 @@ impl Plan {
             writable: fields_where(|role, _, _| role.is_writable()),
             must_fill: fields_where(|role, unwritten, _| role == Role::Output && unwritten != Level::Allow),
             write_first: fields_where(|role, _, stale| role == Role::Output && stale != Level::Allow),
+            write_first_ranges: Vec::new(),
             sparse: 0,
             aliased: 0,
             overlaps: false,
@@ -65,6 +68,14 @@ impl Plan {
         };
         let is_integer = |&field: &usize| !descriptor.fields[field].element.is_float();
         plan.sparse = members(plan.writable & !plan.must_fill).filter(is_integer).map(|field| 1 << field).sum();
+        let mut ranges: Vec<_> = plan.ranges(plan.write_first).collect();
+        ranges.sort_unstable_by_key(|range| range.start);
+        ranges.dedup_by(|later, earlier| {
+            let joins = later.start <= earlier.end;
+            earlier.end = if joins { earlier.end.max(later.end) } else { earlier.end };
+            joins
+        });
+        plan.write_first_ranges = ranges;
         plan.find_overlaps();
         plan
     }

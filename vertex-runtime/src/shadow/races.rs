@@ -47,7 +47,7 @@ impl Contest {
         {
             let bits = record >> (usize::from(write) * record::WRITE_SHIFT + worker);
             let bytes = (0..4).map(|byte| ((bits >> (WORKERS * byte) & 1) as u8) << byte).sum();
-            let site = if write { &tables.write_sites[word] } else { &tables.read_sites[worker][word] };
+            let site = if write { &tables.write_sites[word] } else { &tables.shared_read_sites[worker][word] };
             if let (1.., Some(site)) = (bytes, site.get()) {
                 contest.add(1 << worker, Party { site, worker: 0, bytes, write, field: None }, 0);
             }

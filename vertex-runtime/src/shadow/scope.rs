@@ -14,6 +14,8 @@ pub(crate) struct Scope<'t> {
     pub unwritten: Fields,
     /// The fields whose every access goes to the observer.
     pub observed: Fields,
+    /// The fields that the checker must hear of although a body cannot write them.
+    pub watched_inputs: Fields,
     /// Whether every access must reach the checker, to be observed or counted against a budget.
     pub sees_all: bool,
     /// It is false when a checked copy runs in fast mode, for the sake of the floating-point environment.
@@ -21,12 +23,6 @@ pub(crate) struct Scope<'t> {
 }
 
 impl Scope<'_> {
-    /// The fields that the checker must hear of although a body cannot write them.
-    #[inline(always)]
-    pub fn watched_inputs(&self) -> Fields {
-        if self.sees_all { Fields::MAX } else { self.unwritten | self.plan.aliased }
-    }
-
     /// The fields whose reads must be looked up among the written bytes.
     #[inline(always)]
     pub fn verified(&self) -> Fields {

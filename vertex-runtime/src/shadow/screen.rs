@@ -96,7 +96,7 @@ impl Screen {
     }
 
     /// Whether `run` certainly has no race within itself, or with any that this has cleared.
-    #[inline]
+    #[inline(always)]
     pub fn clears(&mut self, run: &Run, plan: &Plan) -> bool {
         let own: Fields = 1 << run.touch.field;
         let group = if plan.aliased & own == 0 { own } else { plan.aliased };

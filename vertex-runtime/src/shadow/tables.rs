@@ -1,6 +1,9 @@
 //! The shadow memory, and the tests that a body makes of it inline.
 //!
-//! The tests only ever say "nothing new or wrong here". Any other access goes to the [`Checker`](super::Checker).
+//! Nearly every word is used by one worker in a phase, and a [`tag`] for each of its bytes then says all that there is
+//! to say. A word that a second worker touches is *shared*, and from then on has a full [`record`].
+//!
+//! The tests only ever say "nothing is wrong here". Any other access goes to the [`Checker`](super::Checker).
 #![expect(
     unsafe_code,
     reason = "the tables are too big to build on the stack, and are accessed at every load and store"
@@ -9,10 +12,7 @@
 use std::{cell::Cell, ops::Range};
 
 use crate::{
-    execution::{
-        Site,
-        state::{self, AccessKey},
-    },
+    execution::{Site, state::AccessKey},
     target::{Target, WORKERS},
 };
 
@@ -28,17 +28,26 @@ const _: () = {
     }
 };
 
-/// The flags of a byte. They are all clear while its page is closed.
-pub(super) mod flag {
-    pub const OPEN: u8 = 1;
-    /// It was written before this launch, or by it.
-    pub const WRITTEN: u8 = 2;
-    /// This launch has written it.
-    pub const FRESH: u8 = 4;
-    pub const ALL: u8 = OPEN | WRITTEN | FRESH;
+/// The tag of a byte. An access needs certain bits to be set, so the zero of a closed page lets none through.
+pub(super) mod tag {
+    use crate::target::WORKERS;
+
+    /// No worker has read it in this phase.
+    pub const UNREAD: u8 = 1;
+    /// No worker has written it in this phase.
+    pub const UNWRITTEN: u8 = 2;
+    /// Its only write in this phase was the first access to it.
+    pub const STEADY: u8 = 4;
+    /// It has contents that a body may read.
+    pub const READABLE: u8 = 8;
+    /// The bits that say who may use it. A shared word has none of them.
+    pub const ANYONE: u8 = 0xF0;
+    /// Each worker needs its own two of those four, and clears the others. So one test means "untouched, or mine".
+    pub const OWNERS: [u8; WORKERS] = [0x30, 0x50, 0x60, 0x90, 0xA0, 0xC0];
+    pub const UNTOUCHED: u8 = ANYONE | UNREAD | UNWRITTEN;
 }
 
-/// The record of a word has a bit for each worker for each of its bytes, for reads and then for writes.
+/// The record of a shared word has a bit for each worker for each of its bytes, for reads and then for writes.
 pub(super) mod record {
     use crate::target::WORKERS;
 
@@ -63,14 +72,33 @@ pub(super) mod record {
     }
 }
 
-/// One thread's shadow of a tile. Between launches the flags and the records are zero.
+type Sites = [Cell<Option<Site>>; WORDS];
+
+/// One thread's shadow of a tile. Between launches the tags and the records are zero.
 #[repr(C)]
 pub(crate) struct Tables {
-    flags: [Cell<u8>; BYTES],
+    tags: [Cell<u8>; BYTES],
+    /// The tables would otherwise put the entries of one word in the same set of the host's cache.
+    _stagger: [u8; 1344],
+    /// Where each word was last written, and last read by its one worker. They count only where the tags say so.
+    pub(super) write_sites: Sites,
+    _stagger_again: [u8; 1344],
+    pub(super) read_sites: Sites,
     pub(super) records: [Cell<u64>; WORDS],
-    /// Where each word was last written, and where each worker first read it. They count only where the record says so.
-    pub(super) write_sites: [Cell<Option<Site>>; WORDS],
-    pub(super) read_sites: [[Cell<Option<Site>>; WORDS]; WORKERS],
+    /// Where each worker first read each shared word.
+    pub(super) shared_read_sites: [Sites; WORKERS],
+}
+
+/// `bits` in each of four bytes.
+#[inline(always)]
+const fn each(bits: u8) -> u32 {
+    bits as u32 * 0x0101_0101
+}
+
+/// Whether the tags of `width` bytes have all that is `needed`.
+#[inline(always)]
+fn have(tags: u32, width: usize, needed: u32) -> bool {
+    needed & !tags & u32::MAX >> (32 - 8 * width) == 0
 }
 
 impl Tables {
@@ -80,80 +108,110 @@ impl Tables {
         unsafe { Box::new_zeroed().assume_init() }
     }
 
-    pub(super) fn flags(&self, offsets: Range<usize>) -> &[Cell<u8>] {
-        &self.flags[offsets]
+    #[inline]
+    pub(super) fn tags(&self, offsets: Range<usize>) -> &[Cell<u8>] {
+        &self.tags[offsets]
     }
 
-    /// Where the flags of `width` bytes are. The offset is rounded down to a multiple of `width`, which is 1, 2 or 4.
+    /// The tags of `width` bytes, which is 1, 2 or 4. The offset is rounded down to a multiple of it.
     #[inline(always)]
-    fn place(&self, offset: usize, width: usize) -> *mut u8 {
-        self.flags.as_ptr().cast::<u8>().cast_mut().wrapping_add(offset & (BYTES - width))
-    }
-
-    /// Whether each of `width` bytes has all the flags `needed`, and the key is open.
-    #[inline(always)]
-    fn have(&self, offset: usize, width: usize, needed: u8, closed: u32) -> bool {
-        let place = self.place(offset, width);
-        // SAFETY: the bytes are within `flags`, and are read through a pointer to its cells.
-        let flags = unsafe {
+    fn load(&self, offset: usize, width: usize) -> u32 {
+        let place = self.tags.as_ptr().wrapping_add(offset & (BYTES - width));
+        // SAFETY: the bytes are within `tags`, and are read through a pointer to its cells.
+        unsafe {
             match width {
-                1 => u32::from(place.read()),
+                1 => u32::from(*place.cast::<u8>()),
                 2 => u32::from(place.cast::<u16>().read_unaligned()),
                 _ => place.cast::<u32>().read_unaligned(),
             }
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, offset: usize, width: usize, tags: u32) {
+        let place = self.tags.as_ptr().wrapping_add(offset & (BYTES - width)).cast_mut();
+        // SAFETY: the bytes are within `tags`, and are written through a pointer to its cells.
+        unsafe {
+            match width {
+                1 => *place.cast::<u8>() = tags as u8,
+                2 => place.cast::<u16>().write_unaligned(tags as u16),
+                _ => place.cast::<u32>().write_unaligned(tags),
+            }
+        }
+    }
+
+    /// Records a read of `width` aligned bytes by the workers of `key`. It is false if the checker must see it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn try_read(&self, offset: usize, width: usize, key: AccessKey, concurrent: bool, site: Site) -> bool {
+        let (tags, word) = (self.load(offset, width), (offset & (BYTES - width)) / 4);
+        if !have(tags, width, key.to_read) {
+            std::hint::cold_path();
+            let is_repeat =
+                || key.shared & (record::of_bytes(offset, width) | record::NEVER) & !self.records[word].get() == 0;
+            return concurrent && have(tags, width, each(tag::READABLE)) && is_repeat();
+        }
+        if concurrent {
+            self.store(offset, width, tags & key.after_read);
+            self.read_sites[word].set(Some(site));
+        }
+        true
+    }
+
+    /// The same for a write.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn try_write(&self, offset: usize, width: usize, key: AccessKey, concurrent: bool, site: Site) -> bool {
+        let tags = self.load(offset, width);
+        // A narrow store rewrites its whole word. One wide load of the tags would wait for the last narrow store to them.
+        let of_word = match width {
+            1 if concurrent => tags & self.load(offset ^ 1, 1) & self.load(offset ^ 2, 1) & self.load(offset ^ 3, 1),
+            2 if concurrent => tags & self.load(offset ^ 2, 2),
+            _ => tags,
         };
-        !flags & (u32::from(needed) * (0x0101_0101 >> (32 - 8 * width))) | closed == 0
-    }
-
-    /// Records a read of `width` aligned bytes. It is false if the checker must see it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn try_read(&self, offset: usize, width: usize, is_output: bool, concurrent: bool, site: Site) -> bool {
-        let (key, needed) = (state::key(), flag::OPEN | if is_output { flag::FRESH } else { flag::WRITTEN });
-        if !concurrent {
-            return self.have(offset, width, needed, key.closed);
-        }
-        let (word, bytes) = (offset / 4 % WORDS, record::of_bytes(offset, width));
-        let (old, own) = (self.records[word].get(), key.own & (bytes | record::NEVER));
-        if own & !old == 0 {
-            return true;
-        }
-        let is_quiet =
-            old & key.rivals & bytes << record::WRITE_SHIFT == 0 && self.have(offset, width, needed, key.closed);
-        if is_quiet {
-            self.records[word].set(old | own);
-            // SAFETY: only `key_of` makes a key that is open, and it gives a worker's number.
-            unsafe { self.read_sites.get_unchecked(usize::from(key.worker))[word].set(Some(site)) };
-        }
-        is_quiet
-    }
-
-    /// Records a write of `width` aligned bytes. It is false if the checker must see it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn try_write(&self, offset: usize, width: usize, concurrent: bool, site: Site) -> bool {
-        let key = state::key();
-        if !self.have(offset, width, flag::OPEN, key.closed) {
+        if !have(of_word, width, key.to_write) {
             return false;
         }
         if concurrent {
-            let (word, bytes) = (offset / 4 % WORDS, record::of_bytes(offset, width));
-            let old = self.records[word].get();
-            if old & key.rivals & (bytes | record::WRITERS) != 0 {
-                return false;
-            }
-            let rewritten = if old == 0 { 0 } else { record::REWRITTEN };
-            self.records[word].set(old | (key.own & bytes) << record::WRITE_SHIFT | rewritten);
-            self.write_sites[word].set(Some(site));
+            // Adding one carries into `STEADY` just when the byte is both unread and unwritten.
+            let steady = ((tags & each(tag::UNREAD | tag::UNWRITTEN)) + each(1)) & each(tag::STEADY);
+            self.store(offset, width, key.to_read | tags & each(tag::UNREAD) | steady);
+            self.write_sites[(offset & (BYTES - width)) / 4].set(Some(site));
+        } else {
+            self.store(offset, width, each(tag::ANYONE | tag::READABLE));
         }
-        // SAFETY: the bytes are within `flags`, and are written through a pointer to its cells.
-        unsafe { self.place(offset, width).write_bytes(flag::ALL, width) };
+        true
+    }
+
+    /// Gives `word` a record of what its tags say, unless it is shared already. It is true if it was not.
+    pub(super) fn share(&self, word: usize) -> bool {
+        if self.load(4 * word, 4) & each(tag::ANYONE) == 0 {
+            return false;
+        }
+        let mut bits = 0;
+        for (byte, cell) in self.tags(4 * word..4 * word + 4).iter().enumerate() {
+            let tag = cell.replace(cell.get() & !tag::ANYONE);
+            let Some(worker) = tag::OWNERS.iter().position(|&owner| owner == tag & tag::ANYONE) else { continue };
+            let own = 1 << (WORKERS * byte + worker);
+            if tag & tag::UNREAD == 0 {
+                bits |= own;
+                self.shared_read_sites[worker][word].set(self.read_sites[word].get());
+            }
+            if tag & tag::UNWRITTEN == 0 {
+                bits |= own << record::WRITE_SHIFT | if tag & tag::STEADY == 0 { record::REWRITTEN } else { 0 };
+            }
+        }
+        self.records[word].set(bits);
         true
     }
 }
 
-/// The key that lets a set of workers pass the inline tests. Several at once can only repeat a read.
+/// The key that lets a set of workers pass the inline tests. Several at once can only repeat a read of a shared word.
+#[inline]
 pub(super) fn key_of(workers: u8) -> AccessKey {
-    let (own, worker) = (record::of_workers(workers), workers.trailing_zeros() as u8 % WORKERS as u8);
-    let rivals = record::READERS ^ own;
-    let closed = if workers.is_power_of_two() { 0 } else { u32::MAX };
-    AccessKey { own, rivals: rivals | rivals << record::WRITE_SHIFT, closed, worker }
+    let shared = record::of_workers(workers);
+    if !workers.is_power_of_two() {
+        return AccessKey { shared, ..AccessKey::CLOSED };
+    }
+    let owner = tag::OWNERS[workers.trailing_zeros() as usize % WORKERS];
+    let after_read = each(owner | !(tag::ANYONE | tag::UNREAD));
+    AccessKey { to_read: each(owner | tag::READABLE), to_write: each(owner), after_read, shared }
 }

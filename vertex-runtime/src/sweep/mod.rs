@@ -3,14 +3,12 @@
 //! Each case takes awkward sizes and the least alignment that the declaration allows. It runs in both modes, on every
 //! instruction set of the host, and with the workers in several orders.
 
-mod case;
+pub(crate) mod case;
 mod complete;
 mod outcome;
 mod search;
 mod trial;
 
 pub use case::Case;
-#[doc(hidden)]
-pub use case::{Generated, Recipe};
 pub use outcome::{Cause, Failure, Summary, SweepError};
 pub use search::{Sweep, sweep};

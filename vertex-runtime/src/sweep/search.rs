@@ -1,7 +1,8 @@
 //! Tries cases, and shrinks the first that fails.
 
 use super::{
-    Case, Failure, Recipe, Summary, SweepError,
+    Case, Failure, Summary, SweepError,
+    case::Recipe,
     complete::complete,
     trial::{Verdict, try_out},
 };

@@ -53,7 +53,7 @@ impl Executor {
     }
 
     /// Runs `launch`, and adds what it finds to `findings`.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, launch: &Launch, mut machine: Machine<'_>, findings: &mut Vec<Finding>) {
         if !state::with(|state| state.begin_launch()) {
             return findings.push(halt::nested(launch));
@@ -65,7 +65,10 @@ impl Executor {
             f16c::enable_for(self.settings.instruction_set);
             match unwind::quietly(|| launch.instance.enter(BodyCopy::fast(self.settings.instruction_set), &context)) {
                 Ok(0) => {}
-                ending => findings.push(halt::explain(launch, ending, bytes.as_ptr().addr())),
+                ending => {
+                    findings.push(halt::explain(launch, ending, bytes.as_ptr().addr()));
+                    state::with(|state| state.end_body());
+                }
             }
             if unwritten != 0 {
                 infer_written(launch, unwritten, machine.memory);
@@ -89,8 +92,6 @@ impl Executor {
             findings.truncate(known);
             machine.memory.restore(ranges(), &before);
             machine.generators.iter().zip(generators).for_each(|(own, old)| own.set(Cell::into_inner(old)));
-            state::with(|state| state.end_launch());
-            state::with(|state| state.begin_launch());
             self.run_checked(launch, machine, true, findings);
         }
     }
@@ -116,7 +117,8 @@ impl Executor {
         let (bytes, written) = machine.memory.share();
         let (observed, sees_all) = (observer.map_or(0, |it| it.0), observer.is_some() || budget != progress::UNLIMITED);
         let is_on = reports || plan.overlaps || unwritten != 0;
-        let scope = Scope { plan, memory: bytes, written, unwritten, observed, sees_all, is_on };
+        let watched_inputs = if sees_all { Fields::MAX } else { unwritten | plan.aliased };
+        let scope = Scope { plan, memory: bytes, written, unwritten, observed, watched_inputs, sees_all, is_on };
         let checker = Checker::new(scope, &scratch, observer.map(|it| it.1));
 
         state::with(|state| state.begin_checking(first_workers(kind), settings.worker_order.0, plain));
@@ -137,10 +139,12 @@ impl Executor {
             checker.abandon();
             findings.push(halt::explain(launch, ending, bytes.as_ptr().addr()));
         }
+        state::with(|state| state.end_body());
         let known = findings.len();
         scratch.finish((unwritten != 0).then(|| machine.memory.written_mut()), findings);
-        findings
-            .extend(execution::take_reports().into_iter().filter_map(|incident| halt::at_its_level(launch, incident)));
+        for incident in execution::take_reports() {
+            findings.extend(halt::at_its_level(launch, incident));
+        }
         if findings.len() > known {
             drop_incidental(findings, known, reports);
         }

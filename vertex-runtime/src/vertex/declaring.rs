@@ -95,7 +95,7 @@ pub fn on_supervisor<M: Execution, S: Status>(mode: M, compute: impl FnOnce(Supe
 }
 
 /// What one `#[edge(..)]`, `#[state(..)]` or `#[rows(..)]` gives.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Given {
     pub layout: Option<LayoutKind>,
     pub align: Option<usize>,
@@ -120,7 +120,7 @@ impl Given {
 }
 
 /// A field as it is written, before defaults.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Written {
     pub kind: (ElementType, Role, Form),
     pub outer: Given,

@@ -29,6 +29,30 @@ impl Isa for Avx2Isa {
         }
     }
 
+    /// AVX2 cannot classify floats, and the exact test takes twice the instructions of this first one.
+    #[inline(always)]
+    fn any_abnormal(floats: &[f32; LANES]) -> bool {
+        kernel!(
+            #[inline(always)]
+            fn any_extreme_exponent(_simd: Avx2, low: f32x16<Avx2>, high: f32x16<Avx2>) -> bool {
+                // The exponents of sixteen floats fit one register. Adding one wraps the greatest round to the least.
+                let middles = |floats: f32x16<Avx2>| {
+                    let (a, b) = floats.split();
+                    let (a, b) = (_mm256_castps_si256(a.into()), _mm256_castps_si256(b.into()));
+                    let tops = _mm256_blend_epi16::<0xAA>(_mm256_srli_epi32::<16>(a), b);
+                    _mm256_and_si256(_mm256_add_epi16(tops, _mm256_set1_epi16(0x80)), _mm256_set1_epi16(0x7F00))
+                };
+                let least = _mm256_min_epu16(middles(low), middles(high));
+                _mm256_movemask_epi8(_mm256_cmpeq_epi16(least, _mm256_setzero_si256())) != 0
+            }
+        );
+        let simd = Self::simd();
+        any_extreme_exponent(simd, piece(simd, floats, 0), piece(simd, floats, 1)) && {
+            std::hint::cold_path();
+            kernels::any_abnormal::<Self>(floats)
+        }
+    }
+
     #[inline(always)]
     fn widen(halves: &[u16; LANES]) -> [f32; LANES] {
         kernel!(

@@ -26,6 +26,32 @@ pub fn is_enabled() -> bool {
     cfg!(target_arch = "x86_64") && ENABLED.get()
 }
 
+/// A value that the flag has had on this host.
+#[derive(Clone, Copy)]
+pub struct Flag(bool);
+
+#[inline]
+pub fn flag() -> Flag {
+    Flag(ENABLED.get())
+}
+
+#[inline]
+pub fn restore(flag: Flag) {
+    ENABLED.set(flag.0);
+}
+
+/// The nearest half to a float that does not overflow, or `None` if the conversions are not enabled.
+#[inline(always)]
+pub fn narrow_one(float: f32) -> Option<u16> {
+    #[cfg(target_arch = "x86_64")]
+    if is_enabled() {
+        // SAFETY: the flag is set only on a host that has F16C.
+        return Some(unsafe { x86::narrow_one(float) });
+    }
+    _ = float;
+    None
+}
+
 /// The halves as floats, followed by ones, or `None` if the conversions are not enabled.
 #[inline(always)]
 pub fn widen<const N: usize>(halves: [u16; N]) -> Option<[f32; 4]> {
@@ -61,6 +87,12 @@ mod x86 {
     pub fn widen(halves: [u16; 4]) -> [f32; 4] {
         // SAFETY: each pair of types has one size, and any bits are valid in both.
         unsafe { transmute(_mm_cvtph_ps(_mm_cvtsi64_si128(transmute::<[u16; 4], i64>(halves)))) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "f16c")]
+    pub fn narrow_one(float: f32) -> u16 {
+        _mm_cvtsi128_si32(_mm_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(_mm_set_ss(float))) as u16
     }
 
     #[inline]
