@@ -90,3 +90,35 @@ fn a_shared_tensor_cannot_be_written_from_another_tile() {
     assert_eq!((problem.kind, problem.count), (ProblemKind::Sharing, 2));
     assert!(problem.message.ends_with("but it is on another tile"), "{problem}");
 }
+
+/// Counts `steps` scattered keys in its own half of a table.
+#[vertex]
+struct Scatter {
+    table: InOut<[u32]>,
+    half: usize,
+    steps: u32,
+}
+
+#[vertex]
+impl Scatter {
+    fn compute(&self) {
+        for step in 0..self.steps {
+            self.table[2 * (step.wrapping_mul(2_654_435_761) >> 22) as usize + self.half] += 1;
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "it takes minutes without optimisation")]
+fn a_hundred_million_scattered_accesses_fit_in_memory() {
+    let mut graph = Graph::default();
+    let (table, set) = (on_tile::<u32>(&mut graph, "table", 2048, 0), graph.compute_set("count"));
+    (0..2_usize).for_each(|half| {
+        _ = graph.add_vertex(set, 0, Scatter::binding().table(&table).half(half).steps(25_000_000_u32))
+    });
+    graph.share(set, &table);
+    let mut engine = graph.compile(set, Mode::Checked).unwrap();
+    engine.write(&table, &[0_u32; 2048]).unwrap();
+    run_clean(&mut engine);
+    assert_eq!(engine.read(&table).unwrap().iter().sum::<u32>(), 50_000_000);
+}

@@ -91,3 +91,41 @@ fn a_chip_of_spinning_vertices_stops_at_the_first() {
     let finding = &fault.findings[0];
     assert_eq!((&*set, finding.kind, finding.tile, finding.count), ("spin", Kind::AccessBudget, Some(700), 1));
 }
+
+/// Gives some of its work to rayon, where it panics if `from` is negative.
+#[vertex]
+struct Parallel {
+    from: Input<f32>,
+    to: Output<f32>,
+}
+
+#[vertex]
+impl Parallel {
+    fn compute(&self) {
+        let from = self.from.get();
+        let slowly = || std::thread::sleep(std::time::Duration::from_micros(50));
+        rayon::join(slowly, || rayon::join(slowly, || assert!(from >= 0.0, "it is negative")));
+        self.to.set(from);
+    }
+}
+
+#[test]
+fn a_body_may_call_rayon_and_its_panic_has_a_message() {
+    let run = |value: f32| {
+        let mut graph = Graph::default();
+        let ([from, to], set) =
+            (["from", "to"].map(|name| graph.variable::<f32>(name, [64])), graph.compute_set("copy"));
+        for tile in 0..64 {
+            [&from, &to].into_iter().for_each(|tensor| graph.map(&tensor.index(tile), tile));
+            graph.add_vertex(set, tile, Parallel::binding().from(from.index(tile)).to(to.index(tile)));
+        }
+        let mut engine = graph.compile(set, Mode::Checked).unwrap();
+        engine.write(&from, &[value; 64]).unwrap();
+        engine
+            .run()
+            .and_then(|_| engine.read(&to))
+            .map_err(|error| error.to_string().contains("panicked: it is negative"))
+    };
+    assert_eq!(on_any_pool(|| run(1.0)), Ok(vec![1.0; 64]));
+    assert_eq!(on_any_pool(|| run(-1.0)), Err(true));
+}

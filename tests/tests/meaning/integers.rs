@@ -9,7 +9,20 @@ fn doubled<T: Integer>(value: T) -> T {
     value + value
 }
 
+struct Counter(i32);
+
+impl Counter {
+    #[vertex]
+    fn add(&mut self, amount: i32) -> Self {
+        self.0 += amount;
+        Self(self.0)
+    }
+}
+
 bodies! {
+    fn add_in_marked_method(this, x: i32, y: i32) {
+        y[0] = Counter(x[0]).add(x[1]).0;
+    }
     fn add(this, x: i32, y: i32) {
         y[0] = x[0] + x[1];
     }
@@ -96,6 +109,7 @@ fn a_sum_that_does_not_fit_is_an_error_however_it_is_written() {
         sum_by_team,
         add_in_generic_helper,
         add_in_nested_function,
+        add_in_marked_method,
     ];
     for body in bodies {
         let error = only(Kind::IntegerOverflow, body(&[BIG; 2], &[BIG]));

@@ -57,6 +57,9 @@ bodies! {
         }
         y[0] = done;
     }
+    fn launches_another(this, x: u32, y: u32) {
+        y[0] = u32::from(kinds(spin(&[1], &[])) == [Kind::Panic]);
+    }
     fn spin(this, x: u32, y: u32) {
         let is_ready = x[0] != 0;
         loop {
@@ -120,4 +123,9 @@ fn a_budget_stops_a_loop_that_is_making_progress() {
         |access_budget| findings_with(Settings { access_budget, ..Settings::default() }, long_count(&[5000], &[0]));
     assert_eq!(within(4000)[0].kind, Kind::AccessBudget);
     assert_eq!(within(6000), []);
+}
+
+#[test]
+fn a_launch_from_inside_a_body_is_refused_and_spoils_nothing() {
+    assert_eq!(clean::<u32>(launches_another(&[], &[0])), [1]);
 }

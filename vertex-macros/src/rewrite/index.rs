@@ -181,8 +181,7 @@ impl Indexing<'_> {
         let (method, unique) =
             (Ident::new(method, span), (usage == Use::Write).then(|| syn::Token![mut](generated(span))));
         self.through(&mut field.base, usage);
-        let leaf = quote_spanned!(generated(span)=> #runtime::Leaf(&#unique #field));
-        quote_spanned!(span=> (#leaf).#method(#argument))
+        quote_spanned!(span=> #runtime::Leaf(&#unique #field).#method(#argument))
     }
 
     /// `base.method(index, argument)`. The call has the span of the brackets, which is what a finding points at.

@@ -40,14 +40,16 @@ impl VisitMut for Closures {
 
     /// An argument needs no block round it, and without one an error about the closure points at the closure.
     fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        self.visit_expr_mut(&mut call.receiver);
         for argument in &mut call.args {
-            if let Expr::Closure(closure) = argument
-                && !closure.attrs.iter().any(is_about_inlining)
-            {
-                closure.attrs.push(always(closure.inputs_begin.span));
+            match argument {
+                Expr::Closure(closure) if !closure.attrs.iter().any(is_about_inlining) => {
+                    closure.attrs.push(always(closure.inputs_begin.span));
+                    self.visit_expr_mut(&mut closure.body);
+                }
+                _ => self.visit_expr_mut(argument),
             }
         }
-        visit_mut::visit_expr_method_call_mut(self, call);
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {

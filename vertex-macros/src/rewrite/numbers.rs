@@ -67,7 +67,7 @@ impl Numbers<'_> {
     /// Replaces a receiver with one whose methods are the tile's, if it is a primitive.
     fn adapt(&self, receiver: &mut Expr, method: &Ident, ty: Option<&Ident>) {
         let (mode, span) = (&self.0.mode, generated(receiver.span()));
-        let runtime = self.0.runtime_at(span);
+        let runtime = self.0.runtime;
         let (ty, on_tile) = (ty.map(|ty| quote!(::<#ty>)), Ident::new("__on_tile", method.span()));
         let mut adapter: ExprMethodCall = parse_quote_spanned!(span=> #runtime::Receiver #ty(&()).#on_tile::<#mode>());
         if let Expr::Call(ExprCall { args, .. }) = &mut *adapter.receiver

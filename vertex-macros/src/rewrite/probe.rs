@@ -26,10 +26,11 @@ impl<'a> Probe<'a> {
         Self { on_tile: false, ..Self::of_body(runtime, false) }
     }
 
-    /// The runtime's path, placed so that an error in an expression that starts with it points at `span`.
+    /// The runtime's path as if the user had written it at `span`, so that an error in a call of it points there.
     pub fn runtime_at(&self, span: Span) -> TokenStream {
         let place = |mut token: proc_macro2::TokenTree| {
-            token.set_span(token.span().located_at(span));
+            // `$crate` means what it does only with its own span.
+            token.set_span(if token.to_string().ends_with("crate") { token.span().located_at(span) } else { span });
             token
         };
         self.runtime.to_token_stream().into_iter().map(place).collect()
@@ -37,7 +38,7 @@ impl<'a> Probe<'a> {
 
     /// A call of `method`. A finding that it raises points at `span`.
     pub fn call(&self, method: &str, span: Span, arguments: TokenStream) -> TokenStream {
-        let (Self { mode, on_tile, .. }, runtime, method) = (self, self.runtime_at(span), Ident::new(method, span));
+        let (Self { runtime, mode, on_tile }, method) = (self, Ident::new(method, span));
         let receiver = quote_spanned!(generated(span)=> #runtime::Probe::<#mode, #on_tile>::NEW);
         quote_spanned!(span=> #receiver.#method(#arguments))
     }

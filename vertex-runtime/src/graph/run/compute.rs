@@ -7,6 +7,7 @@ use std::{
 
 use super::{Chip, TileRange, chip::TileState, parallel::PerTile, sharing::Accesses};
 use crate::{
+    execution::state,
     finding::{Finding, Kind, Severity},
     numbers::control::Generators,
     shadow::Run,
@@ -76,7 +77,13 @@ impl Compute {
         let first_spinning = AtomicU32::new(u32::MAX);
         self.0.run(&mut chip.tiles, |number, tile, work| {
             if number < first_spinning.load(Ordering::Relaxed) {
-                work.run(tile, executor, chip.checked);
+                let mut run = || work.run(tile, executor, chip.checked);
+                // A body that waits on rayon lends its thread to other tiles, and a thread has room for one launch.
+                if state::with(|state| state.launching.get()) {
+                    std::thread::scope(|scope| _ = scope.spawn(run));
+                } else {
+                    run();
+                }
                 if work.findings.iter().any(|finding| finding.kind == Kind::AccessBudget) {
                     first_spinning.fetch_min(number, Ordering::Relaxed);
                 }
