@@ -87,13 +87,6 @@ pub(crate) fn restate((checked, has_f16c): (bool, f16c::Flag)) {
     f16c::restore(has_f16c);
 }
 
-#[inline(always)]
-pub(crate) fn keeping_flags<R>(call: impl FnOnce() -> R) -> R {
-    let (flags, result) = (flags(), call());
-    restate(flags);
-    result
-}
-
 #[inline]
 pub(crate) fn plain() -> Option<u8> {
     with(|state| state.plain.get())

@@ -36,12 +36,12 @@ impl Outcome {
         let (doubled, least) = (self.result.to_bits() << 1, f32::MIN_POSITIVE.to_bits() << 1);
         if doubled.wrapping_sub(least) >= (f32::INFINITY.to_bits() << 1) - least {
             std::hint::cold_path();
+            let flags = state::flags();
             // Hidden, the second test is not merged into the first, which every result would then pay for.
             if std::hint::black_box(doubled) != 0 {
-                state::keeping_flags(|| {
-                    raise_scalar(self.result, self.operands[0], self.operands[1], self.at_pole, site)
-                });
+                raise_scalar(self.result, self.operands[0], self.operands[1], self.at_pole, site);
             }
+            state::restate(flags);
         }
     }
 

@@ -103,7 +103,9 @@ impl Half {
             Self::from_bits(bits)
         } else {
             std::hint::cold_path();
-            state::keeping_flags(|| rounding::scalar_half(result, at_pole, site))
+            let (flags, half) = (state::flags(), rounding::scalar_half(result, at_pole, site));
+            state::restate(flags);
+            half
         }
     }
 
@@ -113,8 +115,9 @@ impl Half {
     fn compared<const OPERATION: u8>(self, other: Self) -> (f32, f32) {
         let (a, b) = (self.widened(), other.widened());
         if state::is_checked() && (a.is_nan() || b.is_nan()) {
-            let site = Site::caller();
-            state::keeping_flags(|| float_check::compared_nan(OPERATION, site, None));
+            let flags = state::flags();
+            float_check::compared_nan(OPERATION, Site::caller(), None);
+            state::restate(flags);
         }
         (a, b)
     }

@@ -29,28 +29,29 @@ impl Isa for Avx2Isa {
         }
     }
 
-    /// AVX2 cannot classify floats, and the exact test takes twice the instructions of this first one.
+    /// AVX2 cannot classify floats. One test of a sum, and one of a minimum, are quicker than one of each part.
     #[inline(always)]
     fn any_abnormal(floats: &[f32; LANES]) -> bool {
         kernel!(
             #[inline(always)]
-            fn any_extreme_exponent(_simd: Avx2, low: f32x16<Avx2>, high: f32x16<Avx2>) -> bool {
-                // The exponents of sixteen floats fit one register. Adding one wraps the greatest round to the least.
-                let middles = |floats: f32x16<Avx2>| {
-                    let (a, b) = floats.split();
-                    let (a, b) = (_mm256_castps_si256(a.into()), _mm256_castps_si256(b.into()));
-                    let tops = _mm256_blend_epi16::<0xAA>(_mm256_srli_epi32::<16>(a), b);
-                    _mm256_and_si256(_mm256_add_epi16(tops, _mm256_set1_epi16(0x80)), _mm256_set1_epi16(0x7F00))
-                };
-                let least = _mm256_min_epu16(middles(low), middles(high));
-                _mm256_movemask_epi8(_mm256_cmpeq_epi16(least, _mm256_setzero_si256())) != 0
+            fn test(_simd: Avx2, low: f32x16<Avx2>, high: f32x16<Avx2>) -> bool {
+                let ((a, b), (c, d)) = (low.split(), high.split());
+                let (a, b, c, d): (__m256, __m256, __m256, __m256) = (a.into(), b.into(), c.into(), d.into());
+                // Subtracting one gives zero the greatest exponent, and leaves the subnormals with the least.
+                let (exponents, minus_one) = (_mm256_set1_epi32(0x7F80_0000), _mm256_set1_epi32(-1));
+                let exponent =
+                    |floats| _mm256_and_si256(_mm256_add_epi32(_mm256_castps_si256(floats), minus_one), exponents);
+                let least = _mm256_min_epu32(
+                    _mm256_min_epu32(exponent(a), exponent(b)),
+                    _mm256_min_epu32(exponent(c), exponent(d)),
+                );
+                let sum = _mm256_add_ps(_mm256_add_ps(a, b), _mm256_add_ps(c, d));
+                // The difference is NaN if the sum is not finite, and otherwise zero.
+                _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_EQ_UQ>(_mm256_castsi256_ps(least), _mm256_sub_ps(sum, sum)))
+                    != 0
             }
         );
-        let simd = Self::simd();
-        any_extreme_exponent(simd, piece(simd, floats, 0), piece(simd, floats, 1)) && {
-            std::hint::cold_path();
-            kernels::any_abnormal::<Self>(floats)
-        }
+        test(Self::simd(), piece(Self::simd(), floats, 0), piece(Self::simd(), floats, 1))
     }
 
     #[inline(always)]

@@ -51,7 +51,7 @@ pub trait Isa: Copy + 'static {
         kernels::any_beyond::<Self>(floats, limit)
     }
 
-    /// Whether any lane is infinite, NaN or subnormal.
+    /// True if any lane is infinite, NaN or subnormal, and rarely otherwise.
     #[inline(always)]
     fn any_abnormal(floats: &[f32; LANES]) -> bool {
         kernels::any_abnormal::<Self>(floats)
