@@ -67,10 +67,6 @@ fn gather(bytes: u64) -> u8 {
     ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
-fn fill<T: Copy>(cells: &[Cell<T>], value: T) {
-    cells.iter().for_each(|cell| cell.set(value));
-}
-
 impl Pages {
     pub fn new() -> Self {
         let is_open = ByteSet::with_room(BYTES / PAGE);
@@ -121,12 +117,13 @@ impl Pages {
                 .for_each(|(at, bits)| readable[at] &= !bits);
         }
         let fresh = self.fresh.bits();
-        for (at, tags) in tables.tags(start..start + PAGE).as_chunks::<64>().0.iter().enumerate() {
-            match readable[at] | fresh.word(start + 64 * at) {
-                0 => fill(tags, tag::UNTOUCHED),
-                u64::MAX => fill(tags, tag::UNTOUCHED | tag::READABLE),
+        for (at, readable) in readable.into_iter().enumerate() {
+            let offsets = start + 64 * at..start + 64 * (at + 1);
+            match readable | fresh.word(offsets.start) {
+                0 => tables.fill(offsets, tag::UNTOUCHED),
+                u64::MAX => tables.fill(offsets, tag::UNTOUCHED | tag::READABLE),
                 bits => {
-                    for (tags, bits) in tags.as_chunks::<8>().0.iter().zip(bits.to_le_bytes()) {
+                    for (tags, bits) in tables.tags(offsets).as_chunks::<8>().0.iter().zip(bits.to_le_bytes()) {
                         let all =
                             (spread(u8::MAX) * u64::from(tag::UNTOUCHED)) | (spread(bits) * u64::from(tag::READABLE));
                         tags.iter().zip(all.to_le_bytes()).for_each(|(cell, tag)| cell.set(tag));
@@ -246,7 +243,7 @@ impl Pages {
             if scope.filled() != 0 {
                 collect_fresh(offsets.clone(), tables, &mut self.fresh);
             }
-            fill(tables.tags(offsets), 0);
+            tables.fill(offsets, 0);
             self.is_open.remove(page..page + 1);
         }
     }
@@ -256,12 +253,11 @@ impl Pages {
 #[inline]
 fn collect_fresh(offsets: Range<usize>, tables: &Tables, fresh: &mut Fresh) {
     let (bits, unwritten) = (fresh.bits_within(offsets.clone()), spread(u8::MAX) * u64::from(tag::UNWRITTEN));
-    for (tags, offset) in tables.tags(offsets.clone()).as_chunks::<64>().0.iter().zip(offsets.step_by(64)) {
-        let octets: [u64; 8] =
-            std::array::from_fn(|at| u64::from_le_bytes(std::array::from_fn(|byte| tags[8 * at + byte].get())));
-        if octets.iter().fold(0, |any, octet| any | octet) & unwritten == 0 {
+    for offset in offsets.step_by(64) {
+        let octets @ [a, b, c, d, e, f, g, h] = tables.octets(offset);
+        if (a | b | c | d | e | f | g | h) & unwritten == 0 {
             bits.insert_word(offset, u64::MAX);
-        } else if octets.iter().fold(unwritten, |all, octet| all & octet) != unwritten {
+        } else if a & b & c & d & e & f & g & h & unwritten != unwritten {
             bits.insert_word(offset, !u64::from_le_bytes(octets.map(|octet| gather(octet >> tag::UNWRITTEN.ilog2()))));
         }
     }

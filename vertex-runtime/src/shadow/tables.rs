@@ -113,29 +113,46 @@ impl Tables {
         &self.tags[offsets]
     }
 
+    // The next four go through pointers, since an unoptimised build would make a call for each cell.
+
+    /// Gives each of `offsets` the same tag.
+    #[inline]
+    pub(super) fn fill(&self, offsets: Range<usize>, tag: u8) {
+        let cells = self.tags(offsets);
+        // SAFETY: the pointer covers just these cells, which may be written through it.
+        unsafe { (cells.as_ptr() as *mut u8).write_bytes(tag, cells.len()) }
+    }
+
+    /// The tags of 64 bytes, eight to a number. The offset is rounded down to a multiple of 64.
+    #[inline(always)]
+    pub(super) fn octets(&self, offset: usize) -> [u64; 8] {
+        // SAFETY: the bytes are within `tags`, which starts the struct and so is aligned for `u64`.
+        unsafe { *((&raw const self.tags as *const u8).add(offset & (BYTES - 64)) as *const [u64; 8]) }
+    }
+
     /// The tags of `width` bytes, which is 1, 2 or 4. The offset is rounded down to a multiple of it.
     #[inline(always)]
     fn load(&self, offset: usize, width: usize) -> u32 {
-        let place = self.tags.as_ptr().wrapping_add(offset & (BYTES - width));
-        // SAFETY: the bytes are within `tags`, and are read through a pointer to its cells.
+        // SAFETY: the bytes are within `tags`, and are aligned as it is.
         unsafe {
+            let place = (&raw const self.tags as *const u8).add(offset & (BYTES - width));
             match width {
-                1 => u32::from(*place.cast::<u8>()),
-                2 => u32::from(place.cast::<u16>().read_unaligned()),
-                _ => place.cast::<u32>().read_unaligned(),
+                1 => *place as u32,
+                2 => *(place as *const u16) as u32,
+                _ => *(place as *const u32),
             }
         }
     }
 
     #[inline(always)]
     fn store(&self, offset: usize, width: usize, tags: u32) {
-        let place = self.tags.as_ptr().wrapping_add(offset & (BYTES - width)).cast_mut();
-        // SAFETY: the bytes are within `tags`, and are written through a pointer to its cells.
+        // SAFETY: the bytes are cells within `tags`, and are aligned as it is.
         unsafe {
+            let place = (&raw const self.tags as *mut u8).add(offset & (BYTES - width));
             match width {
-                1 => *place.cast::<u8>() = tags as u8,
-                2 => place.cast::<u16>().write_unaligned(tags as u16),
-                _ => place.cast::<u32>().write_unaligned(tags),
+                1 => *place = tags as u8,
+                2 => *(place as *mut u16) = tags as u16,
+                _ => *(place as *mut u32) = tags,
             }
         }
     }
