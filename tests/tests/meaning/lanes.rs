@@ -22,7 +22,18 @@ fn alternating() -> Lanes<u32> {
     Lanes::cycle([0, 1])
 }
 
+#[vertex]
+fn apply<F>(y: InOut<[u32]>, first: F, second: &impl Fn(Lanes<u32>) -> Lanes<u32>, third: &dyn Fn() -> u32)
+where
+    F: Fn(Lanes<u32>) -> Lanes<u32>,
+{
+    lanes(y.len()).each(|i| y[i] = second(first(y[i])) + third());
+}
+
 bodies! {
+    fn with_closures(this, x: u32, y: u32) {
+        apply(y, |value| value + x[0], &|value| value * 2, &|| x[1]);
+    }
     fn prefix_sum(this, x: f32, y: f32) {
         lanes(1..y.len()).each(|i| y[i] = y[i] + y[i - 1]);
     }
@@ -204,4 +215,9 @@ fn nothing_counts_the_lanes_past_the_tail() {
 #[test]
 fn min_and_max_need_no_edge_to_compile() {
     assert_eq!(clean::<u32>(extremes(&[], &[0; 2])), [5, 69]);
+}
+
+#[test]
+fn a_lane_closure_may_capture_the_closures_that_a_helper_is_given() {
+    assert_eq!(clean::<u32>(with_closures(&[1, 100], &[1, 2])), [104, 106]);
 }

@@ -4,12 +4,14 @@
 //! |---|---|
 //! | `enums` | an enum parameter, to the variant that its discriminant stands for |
 //! | `mode` | the types of edges and lanes, to take the hidden parameter |
+//! | `captures` | generic arguments, to be fit for a lane closure to capture |
 //! | `lane_loops` | a lane loop that cannot take 32 indices at once, to take one |
 //! | `operators`, `numbers` | arithmetic, to be the tile's and to be checked |
 //! | `resources` | loops, locals and calls, to be watched for spinning, the heap and the stack |
 //! | `inline` | functions and closures, to be inlined |
 //! | `index` | index expressions and assignments, to calls that edges have |
 
+mod captures;
 mod enums;
 mod index;
 mod inline;
@@ -65,6 +67,7 @@ pub fn function(
         annotate.declare(&mut signature.generics);
     }
     if has_mode {
+        captures::bound_arguments(signature);
         annotate.visit_block_mut(body);
     }
     instrument(signature, body, &Probe::of_body(runtime, has_mode));

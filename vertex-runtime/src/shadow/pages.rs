@@ -3,7 +3,7 @@
 //! The invariant: an open page has every finished access of this phase. A closed page has none, and those that it
 //! lacks are all among the deferred runs, which the screen has cleared.
 
-use std::{cell::Cell, ops::Range};
+use std::ops::Range;
 
 use super::{
     Run, Scope, Tables,
