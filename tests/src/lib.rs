@@ -17,6 +17,10 @@ mod attributes {}
 mod findings {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/sweep.md")]
+mod sweep {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/graph.md")]
 mod graph {}
 

@@ -3,7 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{
-    Attribute, Expr, GenericArgument, GenericParam, Generics, Ident, ItemStruct, LitStr, Path, Type, Visibility,
+    Attribute, Expr, ExprRange, GenericArgument, GenericParam, Generics, Ident, ItemStruct, LitStr, Path, Type,
+    Visibility,
 };
 
 use crate::spelling::{camel_case, conditions, single_ident};
@@ -94,6 +95,7 @@ pub struct Field {
     pub name: Option<LitStr>,
     pub stored: Option<Type>,
     pub over_read: Option<u8>,
+    pub values: Option<ExprRange>,
     pub outer: Placement,
     pub rows: Placement,
     pub levels: Vec<LevelSetting>,

@@ -3,7 +3,10 @@
 pub use inventory::submit;
 
 pub use crate::{
-    descriptor::{Constraint, Descriptor, Enumeration, Formula, Separation, TemplateArgument, VertexKind, layout},
+    descriptor::{
+        Constraint, Descriptor, Enumeration, Formula, RangeEnd, Separation, TemplateArgument, ValueRange, VertexKind,
+        layout,
+    },
     execution::progress::LoopWatch,
     field::{
         Execution, Field,

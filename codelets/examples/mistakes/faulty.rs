@@ -296,3 +296,19 @@ impl CountZeros {
         self.zeros[worker] = counts[0];
     }
 }
+
+/// It is right, but its caller gives it an index that it has ruled out.
+#[vertex]
+struct Lookup {
+    table: Input<[f32]>,
+    #[edge(values = 0..table.len())]
+    index: Input<u32>,
+    found: Output<f32>,
+}
+
+#[vertex]
+impl Lookup {
+    fn compute(&self) {
+        self.found.set(self.table[self.index.get() as usize]);
+    }
+}

@@ -43,6 +43,7 @@ pub fn findings() -> Result<Vec<Finding>, Error> {
         (Kind::ReturnedFalse, usual, named("CheckSorted")?.set("x", [2_u32, 1])),
         (Kind::AccessBudget, impatient, named("Barrier")?.set("arrived", [0_u32; WORKERS])),
         (Kind::Panic, usual, named("CheckSorted")?.set("x", [0_u32; 0])),
+        (Kind::OutOfRange, usual, named("Lookup")?.set("table", [1.0, 2.0]).set("index", 2)),
     ];
 
     let mut shown = Vec::new();

@@ -24,7 +24,10 @@ fn list_groups_specialisations_under_their_family() {
 #[test]
 fn a_sweep_that_passes_says_how_much_it_ran() {
     let summary = vertex("sweep NormaliseImage --cases 2 --seed 5 --target ipu1").text();
-    assert_eq!(summary, "passed: 3 instantiations, 2 cases each, 0 warnings\n");
+    let lines: Vec<&str> = summary.lines().collect();
+    assert!(lines[0].starts_with("popops::NormaliseImage<float,float>: 2 cases, "), "{summary}");
+    assert!(lines[0].ends_with("; scales 3; offsets 3"), "{summary}");
+    assert_eq!(lines[3..], ["passed: 3 instantiations, 2 cases each, 0 warnings"]);
 }
 
 #[test]

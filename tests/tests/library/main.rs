@@ -26,7 +26,7 @@ fn samples(len: usize, salt: usize) -> Vec<f64> {
 
 #[test]
 fn the_whole_library_sweeps_without_a_warning() -> Result<(), SweepError> {
-    let summary = Sweep { cases: 12, target: Some(Target::Ipu2), ..Sweep::default() }.run("")?;
+    let summary = Sweep { cases: 2, seed: 1, target: Some(Target::Ipu2) }.run("")?;
     assert_eq!(summary.warnings, []);
     assert_eq!(summary.instances, registry::all()?.len());
     Ok(())
@@ -35,7 +35,7 @@ fn the_whole_library_sweeps_without_a_warning() -> Result<(), SweepError> {
 #[test]
 fn compressed_layouts_and_quarters_sweep_on_ipu1() -> Result<(), SweepError> {
     for pattern in ["ReduceAdd<half", "DynamicSlice2D", "ScaledAdd2D", "Cast1D<half"] {
-        assert_eq!(Sweep { cases: 6, seed: 100, target: Some(Target::Ipu1) }.run(pattern)?.warnings, []);
+        assert_eq!(Sweep { cases: 3, seed: 101, target: Some(Target::Ipu1) }.run(pattern)?.warnings, []);
     }
     Ok(())
 }

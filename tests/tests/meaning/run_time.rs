@@ -29,6 +29,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
         outer: Placement { layout: LayoutKind::Span, align: 4, interleaved: false, len: None },
         rows: None,
         over_read: 0,
+        values: None,
         levels: Levels::DEFAULT,
     }],
     requirements: &[],

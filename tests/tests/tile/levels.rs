@@ -84,7 +84,8 @@ fn every_kind_can_be_allowed_but_those_that_end_a_launch() {
             Trap,
             ReturnedFalse,
             AccessBudget,
-            Panic
+            Panic,
+            OutOfRange
         ]
     );
 }

@@ -16,6 +16,7 @@ mod races;
 mod reports;
 mod shadow;
 mod sweep;
+mod values;
 mod views;
 
 #[path = "../../../codelets/examples/mistakes/faulty.rs"]

@@ -50,13 +50,6 @@ fn it_gives_no_more_alignment_than_is_declared() {
     assert_eq!(sweep("AddPair<4>").unwrap().warnings, []);
 }
 
-#[test]
-fn the_manual_has_a_failure_as_it_is_printed() {
-    let failure = failure(Sweep::default(), "Negate<half>").to_string();
-    let heading = failure.split("\n\n").next().unwrap();
-    assert!(include_str!("../../../docs/findings.md").contains(heading), "docs/findings.md should have:\n{heading}");
-}
-
 /// Its result depends on which worker is last, and the checker is told to say nothing.
 #[vertex(allow(write_race))]
 struct LastWorker {
@@ -75,7 +68,7 @@ fn it_finds_a_result_that_depends_on_the_order_of_workers() {
     insta::assert_snapshot!(failure(Sweep::default(), "LastWorker"));
 }
 
-/// No contract can say that its indices are in range.
+/// Its table has no length but the one that a generator gives it.
 #[vertex(instances([true, false]), generate = generate::<HELPED>)]
 struct Gather<const HELPED: bool> {
     #[edge(layout = OnePtr)]

@@ -1,4 +1,4 @@
-//! The names in lengths, requirements, cycle estimates and constraints.
+//! The names in lengths, ranges of values, requirements, cycle estimates and constraints.
 
 use syn::{Expr, Ident};
 
@@ -25,9 +25,11 @@ pub fn check_all(declaration: &mut Declaration, errors: &mut Errors) {
     for at in 0..declaration.fields.len() {
         let (field, before) = (&declaration.fields[at], errors.len());
         for (placement, has_row) in [(&field.outer, false), (&field.rows, true)] {
-            placement.len.iter().for_each(|len| length(declaration, len, has_row, errors));
+            placement.len.iter().for_each(|len| number(declaration, len, has_row, errors));
             placement.align.iter().chain(&placement.interleaved).for_each(|expr| constant(declaration, expr, errors));
         }
+        let ends = field.values.iter().flat_map(|range| range.start.iter().chain(&range.end));
+        ends.for_each(|end| number(declaration, end, false, errors));
         declaration.fields[at].broken |= errors.len() > before;
     }
 }
@@ -38,12 +40,12 @@ fn no_field(declaration: &Declaration, ident: &Ident, errors: &mut Errors) {
     errors.at(ident, format!("`{}` has no field `{ident}`: {remedy}", declaration.item.ident));
 }
 
-fn length(declaration: &Declaration, len: &Expr, has_row: bool, errors: &mut Errors) {
+fn number(declaration: &Declaration, expr: &Expr, has_row: bool, errors: &mut Errors) {
     let field =
-        if let Expr::Path(path) = len { path.path.get_ident().and_then(|it| declaration.field(it)) } else { None };
+        if let Expr::Path(path) = expr { path.path.get_ident().and_then(|it| declaration.field(it)) } else { None };
     match field.filter(|field| is_edge(field)) {
-        Some(edge) => errors.at(len, format!("`{0}` is an edge, not a count: write `{0}.len()`", edge.ident)),
-        None => names(declaration, len, has_row, errors),
+        Some(edge) => errors.at(expr, format!("`{0}` is an edge, not a count: write `{0}.len()`", edge.ident)),
+        None => names(declaration, expr, has_row, errors),
     }
 }
 

@@ -26,6 +26,7 @@ const FATAL: &[&str] = &[
     "returned_false",
     "access_budget",
     "panic",
+    "out_of_range",
 ];
 
 pub fn check(settings: &[LevelSetting], on_field: bool, errors: &mut Errors) {

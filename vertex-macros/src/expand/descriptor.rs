@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Expr, spanned::Spanned};
+use syn::{Expr, ExprRange, RangeLimits, spanned::Spanned};
 
 use super::{context::Vertex, source::location};
 use crate::{
@@ -81,9 +81,24 @@ impl Describer<'_> {
         quote!(#runtime::Levels::DEFAULT #(#settings)*)
     }
 
-    /// A contract as a function, in which each field's name stands for its shape.
     fn formula(&self, expr: &Expr) -> TokenStream {
-        let (vertex, runtime, text) = (self.0, self.0.runtime, as_written(expr));
+        self.formula_written_as(expr, &as_written(expr))
+    }
+
+    /// Each end of the range is converted by itself, so the two may have different types, as in `-1..table.len()`.
+    fn values(&self, range: &ExprRange) -> TokenStream {
+        let runtime = self.0.runtime;
+        let [start, end] = [&range.start, &range.end].map(|end| {
+            self.optional(end.as_ref().map(|end| quote_spanned!(end.span()=> #runtime::RangeEnd::into_value(#end))))
+        });
+        let inclusive = matches!(range.limits, RangeLimits::Closed(_));
+        let expr = syn::parse_quote!(#runtime::ValueRange { start: #start, end: #end, inclusive: #inclusive });
+        self.formula_written_as(&expr, &as_written(range))
+    }
+
+    /// A contract as a function, in which each field's name stands for its shape.
+    fn formula_written_as(&self, expr: &Expr, text: &str) -> TokenStream {
+        let (vertex, runtime) = (self.0, self.0.runtime);
         let (mut body, mut reads) = (lower_uses(expr, &vertex.parameters, runtime), Vec::<&Field>::new());
         replace_free_names(&mut body, |ident| {
             let span = Span::call_site().located_at(ident.span());
@@ -135,7 +150,8 @@ impl Describer<'_> {
         let levels = self.levels(self.0.declaration.options.levels.iter().chain(&field.levels));
         let over_read = field.over_read.unwrap_or(0);
         let assertions = self.is_generic(field).then(|| self.assertions(field));
-        quote!(#conditions { #assertions (#written).describe(#name, #doc, #location, #over_read, #levels) })
+        let values = self.optional(field.values.as_ref().map(|range| self.values(range)));
+        quote!(#conditions { #assertions (#written).describe(#name, #doc, #location, #over_read, #levels, #values) })
     }
 
     fn is_generic(&self, field: &Field) -> bool {

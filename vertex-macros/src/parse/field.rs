@@ -3,7 +3,7 @@
 use quote::ToTokens;
 use syn::{Attribute, Fields, ItemStruct, LitInt, Meta};
 
-use super::list::{each_option, flag, levels, text, value};
+use super::list::{each_option, flag, levels, range, text, value};
 use crate::{
     ast::{Field, Placement},
     errors::Errors,
@@ -29,6 +29,7 @@ fn one_field(parsed: &syn::Field, errors: &mut Errors) -> Option<Field> {
         name: None,
         stored: None,
         over_read: None,
+        values: None,
         outer: Placement::default(),
         rows: Placement::default(),
         levels: Vec::new(),
@@ -64,8 +65,8 @@ fn over_read(bytes: LitInt) -> syn::Result<u8> {
 
 fn read_attribute(attribute: &Attribute, name: &str, field: &mut Field, errors: &mut Errors) {
     let known: &[_] = match name {
-        "edge" => &["layout", "align", "interleaved", "len", "over_read", "name", "allow", "warn", "deny"],
-        "state" => &["stored", "layout", "align", "interleaved", "len", "name", "allow", "warn", "deny"],
+        "edge" => &["layout", "align", "interleaved", "len", "values", "over_read", "name", "allow", "warn", "deny"],
+        "state" => &["stored", "layout", "align", "interleaved", "len", "values", "name", "allow", "warn", "deny"],
         _ => &["layout", "align", "interleaved", "len"],
     };
     let placement = if name == "rows" { &mut field.rows } else { &mut field.outer };
@@ -85,6 +86,7 @@ fn read_attribute(attribute: &Attribute, name: &str, field: &mut Field, errors: 
             "align" => placement.align = Some(value(key, input)?),
             "interleaved" => placement.interleaved = Some(flag(key, input)?),
             "len" => placement.len = Some(value(key, input)?),
+            "values" => field.values = Some(range(key, input)?),
             "name" => field.name = Some(text(key, input)?),
             "over_read" => field.over_read = Some(over_read(value(key, input)?)?),
             "stored" => field.stored = Some(value(key, input)?),

@@ -2,7 +2,7 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{
-    Error, Expr, Ident, Lit, LitStr, Result, Token,
+    Error, Expr, ExprRange, Ident, Lit, LitStr, Result, Token,
     ext::IdentExt,
     parenthesized,
     parse::{Parse, ParseStream, Parser},
@@ -75,6 +75,20 @@ pub fn text(key: &Ident, input: ParseStream<'_>) -> Result<LitStr> {
     match literal(&given) {
         Some(Lit::Str(text)) => Ok(text.clone()),
         _ => Err(Error::new_spanned(given, format!("`{key}` is a string: write `{key} = \"..\"`"))),
+    }
+}
+
+/// `= start..end`, or any other form of range that has an end.
+pub fn range(key: &Ident, input: ParseStream<'_>) -> Result<ExprRange> {
+    let mut given = value(key, input)?;
+    while let Expr::Group(syn::ExprGroup { expr, .. }) | Expr::Paren(syn::ExprParen { expr, .. }) = given {
+        given = *expr;
+    }
+    match given {
+        Expr::Range(range) if range.start.is_some() || range.end.is_some() => Ok(range),
+        _ => {
+            Err(Error::new_spanned(given, format!("`{key}` is a range: write `{key} = start..end`, or `start..=last`")))
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, ops::Range};
 
 use super::{
-    block::{Block, BlockConstraint, Packing},
+    block::{Block, BlockConstraint, Offset, Offsets, Packing},
     link::{Addresses, check_constraints},
     mistake::{Mistake, MistakeKind},
     place::{Placed, Unplaceable, place},
@@ -30,7 +30,8 @@ pub(crate) struct Needs<'a> {
     pub descriptor: &'static Descriptor,
     pub operands: &'a [Vec<Operand<Extent>>],
     pub target: Target,
-    pub packing: Packing,
+    /// Where each field is to lie, or nothing for the host's cache lines.
+    pub offsets: &'a [Offsets],
 }
 
 impl Needs<'_> {
@@ -76,11 +77,13 @@ impl Needs<'_> {
     /// also gives the positions of each field's data among them.
     fn blocks(&self) -> (Vec<Block>, Vec<Range<usize>>) {
         let fields = self.descriptor.fields;
+        let packing =
+            if self.offsets.is_empty() { Packing::CacheAligned } else { Packing::Offset(Offset::LEAST_ALIGNED) };
         let block = |bytes: usize, align: usize, interleaved| Block {
             bytes: bytes as u32,
             align: align as u32,
             interleaved,
-            packing: self.packing,
+            packing,
             pinned: None,
             lifetime: None,
             follows: true,
@@ -94,6 +97,7 @@ impl Needs<'_> {
             blocks.extend(self.operands[position].iter().enumerate().map(|(row, operand)| Block {
                 pinned: if let Operand::Located(extent) = operand { Some(extent.address()) } else { None },
                 follows: row > 0,
+                packing: self.offsets.get(position).map_or(packing, |offsets| Packing::Offset(offsets[row % 2])),
                 ..block(operand.len() * field.element.bytes(), field.data().align, field.data().interleaved)
             }));
             rows[position] = first..blocks.len();

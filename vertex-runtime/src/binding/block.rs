@@ -11,9 +11,26 @@ pub(crate) enum Packing {
     CacheAligned,
     /// With no more than the declared alignment.
     Tight,
-    /// With the declared alignment and never twice that, to expose a body that assumes more.
-    LeastAligned,
+    /// At an address with a chosen alignment, to take a body down each path that depends on it.
+    Offset(Offset),
 }
+
+/// A class of addresses, in units of a block's declared alignment: so many units past a multiple of the next power of
+/// two. An offset of 1 has the declared alignment and never twice that, and an offset of 4 has just four times it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Offset(pub u32);
+
+impl Offset {
+    pub const LEAST_ALIGNED: Self = Self(1);
+
+    /// The modulus and the remainder of the addresses, in bytes.
+    pub fn residue(self, align: u32) -> (u32, u32) {
+        ((self.0 + 1).next_power_of_two() * align, self.0 * align)
+    }
+}
+
+/// The offsets of a field's even rows and of its odd ones. A field without rows has the first.
+pub(crate) type Offsets = [Offset; 2];
 
 /// Consecutive bytes that need an address on a tile, or that have one which others must keep from.
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,7 @@ use std::{
 };
 
 use crate::{
+    descriptor::Interval,
     memory::{AllocationId, Buffer, Extent, Generation, MemoryError, Slot},
     numbers::{Element, ElementType},
     shadow::Plan,
@@ -19,6 +20,8 @@ pub struct Launch {
     pub(crate) plan: Plan,
     state: Range<u32>,
     cycles: Option<u64>,
+    /// The fields with a `values` contract that a launch must check, by position.
+    pub(crate) intervals: Box<[(usize, Interval)]>,
     /// The memory that binding took for it.
     pub(crate) allocation: AllocationId,
     /// The buffers that it was given, in order of field and row.
@@ -37,8 +40,8 @@ pub(crate) struct GivenBuffer {
 
 impl Launch {
     pub(super) fn new(instance: &'static Instance, plan: Plan, state: Range<u32>, cycles: Option<u64>) -> Self {
-        let (allocation, given, live_at) = Default::default();
-        Self { instance, plan, state, cycles, allocation, given, live_at }
+        let (intervals, allocation, given, live_at) = Default::default();
+        Self { instance, plan, state, cycles, intervals, allocation, given, live_at }
     }
 
     /// The same launch, with the owners of its memory on a single tile.

@@ -5,10 +5,13 @@ use std::ops::Range;
 use super::{
     launch::Launch,
     mistake::{Mistake, MistakeKind},
+    resolve::{Operand, shape_of},
+    sizes::Sizes,
 };
 use crate::{
-    descriptor::{Descriptor, FieldDescriptor, FieldRow, LayoutKind},
-    memory::{Memory, Slot, SlotTable},
+    descriptor::{Descriptor, FieldDescriptor, FieldRow, Interval, LayoutKind, Role},
+    memory::{Extent, Memory, Slot, SlotTable},
+    numbers::Values,
     shadow::Plan,
     target::Target,
     vertex::Instance,
@@ -89,7 +92,33 @@ pub(crate) fn link<'a>(
     let slots = SlotTable::new(slots);
     memory.grow(slots.end());
     let state = addresses.state..addresses.state + layout.bytes as u32;
-    Launch::new(instance, Plan::new(descriptor, instance.kind(), target, slots), state, cycles)
+    let mut launch = Launch::new(instance, Plan::new(descriptor, instance.kind(), target, slots), state, cycles);
+    launch.intervals = intervals(descriptor, target, addresses, inline);
+    launch
+}
+
+/// What `values` allows in each field that can change after binding.
+fn intervals<'a>(
+    descriptor: &'static Descriptor,
+    target: Target,
+    addresses: &Addresses,
+    inline: impl Fn(usize) -> &'a [u8],
+) -> Box<[(usize, Interval)]> {
+    let is_checked = |field: &FieldDescriptor| field.values.is_some() && field.role != Role::Constant;
+    if !descriptor.fields.iter().any(is_checked) {
+        return Box::default();
+    }
+    let mut sizes = Sizes::new(descriptor, target);
+    for (position, (field, pieces)) in descriptor.fields.iter().zip(&addresses.pieces).enumerate() {
+        let operands: Vec<Operand<Extent>> = if field.form.is_inline() {
+            vec![Operand::Values(Values::from_bytes(field.element, inline(position).to_vec()))]
+        } else {
+            pieces.iter().map(|piece| Operand::Unwritten(piece.len() / field.element.bytes())).collect()
+        };
+        sizes.learn(position, shape_of(field, &operands));
+    }
+    let checked = descriptor.fields.iter().enumerate().filter(|(_, field)| is_checked(field));
+    checked.filter_map(|(position, _)| Some((position, sizes.interval(position)?.ok()?))).collect()
 }
 
 /// Writes pointers into vertex state and tables of rows as the hardware encodes them, and reads them back.

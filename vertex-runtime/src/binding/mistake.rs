@@ -2,7 +2,11 @@
 
 use std::fmt;
 
-use crate::{descriptor::FieldRow, numbers::ElementType, text::debug_as_display};
+use crate::{
+    descriptor::FieldRow,
+    numbers::{ElementType, Value},
+    text::debug_as_display,
+};
 
 /// What sort of mistake a binding has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +25,7 @@ pub enum MistakeKind {
     Length,
     /// A `requires(..)` does not hold.
     Requirement,
-    /// A value does not fit its type.
+    /// A value does not fit its type, or state is outside its declared `values`.
     Range,
     /// A length or an address is beyond what the layout can encode.
     Limit,
@@ -76,6 +80,13 @@ impl FieldName for FieldRow {
 impl Mistake {
     pub(crate) fn new(kind: MistakeKind, field: impl FieldName, given: impl ToString, needed: impl ToString) -> Self {
         Self::of_vertex(kind, given.to_string(), needed.to_string()).about(&field)
+    }
+
+    /// The mistake of giving `value` for element `at` of `row`.
+    pub(super) fn out_of_range(row: FieldRow, at: usize, value: Value, needed: String) -> Self {
+        let given =
+            if row.0.form.fixed_len() == Some(1) { value.to_string() } else { format!("{value} at element {at}") };
+        Self::new(MistakeKind::Range, row, given, needed)
     }
 
     /// A mistake that concerns no one field.

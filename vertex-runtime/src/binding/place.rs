@@ -169,7 +169,10 @@ impl Attempt<'_> {
             let (bytes, align, phase) = match if self.is_tight { Packing::Tight } else { packing } {
                 Packing::CacheAligned => (bytes.next_multiple_of(CACHE_LINE), align.max(CACHE_LINE), 0),
                 Packing::Tight => (bytes, align, 0),
-                Packing::LeastAligned => (bytes, 2 * align, align),
+                Packing::Offset(offset) => {
+                    let (modulus, remainder) = offset.residue(align);
+                    (bytes, modulus, remainder)
+                }
             };
             let series = usize::from(tile.is_upper(position));
             let from = if follows { next[series] } else { starts[series] };

@@ -83,8 +83,9 @@ pub(crate) fn resolve<P: Located>(binding: Binding<P>, target: Target) -> Resolv
         });
     }
     mistakes.extend(absent.into_iter().filter_map(|position| missing(&descriptor.fields[position])));
-    for position in 0..count {
+    for (position, operands) in operands.iter().enumerate() {
         sizes.check_field(position, &mut mistakes);
+        mistakes.extend(sizes.check_values(position, operands.first().map_or(&[], Operand::bytes)));
     }
     mistakes.extend(descriptor.requirements.iter().filter_map(|requirement| sizes.check_requirement(requirement)));
     let cycles = if mistakes.is_empty() { sizes.cycles() } else { None };
@@ -177,11 +178,9 @@ fn operand_of<P: Located>(row: FieldRow, argument: Argument<P>) -> Result<Operan
 
 fn converted<P>(row: FieldRow, numbers: impl IntoIterator<Item = Value>) -> Result<Operand<P>, Mistake> {
     let element = row.0.element;
-    Values::convert(numbers, element, Precision::Rounded).map(Operand::Values).map_err(|(at, value)| {
-        let given =
-            if row.0.form.fixed_len() == Some(1) { value.to_string() } else { format!("{value} at element {at}") };
-        Mistake::new(Kind::Range, row, given, range_of(element))
-    })
+    Values::convert(numbers, element, Precision::Rounded)
+        .map(Operand::Values)
+        .map_err(|(at, value)| Mistake::out_of_range(row, at, value, range_of(element)))
 }
 
 /// What a contract can know of a field that has these operands.

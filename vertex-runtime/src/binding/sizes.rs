@@ -1,8 +1,8 @@
-//! Evaluates a declaration's lengths and requirements, as the sizes of its fields become known.
+//! Evaluates a declaration's lengths, ranges of values and requirements, as the sizes of its fields become known.
 
 use super::mistake::{FieldName, Mistake, MistakeKind as Kind};
 use crate::{
-    descriptor::{Descriptor, FieldRow, Form, Formula, Shape},
+    descriptor::{Descriptor, FieldRow, Form, Formula, Interval, Shape},
     execution::unwind,
     target::Target,
     text::counted,
@@ -27,6 +27,11 @@ impl Sizes {
     pub fn learn(&mut self, position: usize, shape: Shape) {
         self.shapes[position] = shape;
         self.known |= 1 << position;
+    }
+
+    /// The shape of the field at `position`, which is empty until it is known.
+    pub fn shape(&self, position: usize) -> &Shape {
+        &self.shapes[position]
     }
 
     /// Evaluates `formula`, or gives `None` if it names a field whose shape is not known. If the formula panics, the
@@ -67,6 +72,29 @@ impl Sizes {
         row.0.form.fixed_len().map(Ok).or_else(|| self.length(row, row.0.data().len.as_ref()?, row.1))
     }
 
+    /// The elements that the `values` of the field at `position` allow, if it has that contract.
+    pub fn interval(&self, position: usize) -> Option<Result<Interval, Mistake>> {
+        let field = &self.descriptor.fields[position];
+        let formula = field.values.as_ref()?;
+        Some(self.evaluate(formula, 0)?.map(|range| range.of(field.element)).map_err(|panic| {
+            let needed = format!("values for which `values = {}` can be computed ({panic})", formula.text);
+            Mistake::new(Kind::Range, field.name, self.inputs(formula), needed)
+        }))
+    }
+
+    /// Checks that a field's `values` can be computed and, if it is state, that the `bytes` given for it are in them.
+    /// What an edge holds is known only when it is launched.
+    pub(super) fn check_values(&self, position: usize, bytes: &[u8]) -> Option<Mistake> {
+        let field = &self.descriptor.fields[position];
+        let interval = match self.interval(position)? {
+            Ok(interval) => interval,
+            Err(mistake) => return Some(mistake),
+        };
+        let (at, value) = field.role.is_state().then(|| interval.outliers(bytes).next())??;
+        let needed = format!("`values = {}`, which is {interval}", field.values?.text);
+        Some(Mistake::out_of_range(FieldRow(field, 0), at, value, needed))
+    }
+
     /// The declared length of the field, or of each of its rows.
     pub(super) fn declared(&self, position: usize) -> Option<Result<Vec<usize>, Mistake>> {
         let field = &self.descriptor.fields[position];
@@ -75,6 +103,13 @@ impl Sizes {
             Ok(rows) => (0..rows).map(|row| self.data_len(FieldRow(field, row))).collect(),
             Err(mistake) => Some(Err(mistake)),
         }
+    }
+
+    /// Whether [`check_field`](Self::check_field) finds nothing wrong.
+    pub fn has_declared_lengths(&self, position: usize) -> bool {
+        let mut mistakes = Vec::new();
+        self.check_field(position, &mut mistakes);
+        mistakes.is_empty()
     }
 
     /// Checks the lengths of a field against its contracts, and against what its layout can encode.
@@ -131,7 +166,7 @@ impl Sizes {
         Some(Err(Mistake::of_vertex(Kind::Requirement, self.inputs(&formula), needed)))
     }
 
-    pub(super) fn check_requirement(&self, requirement: &Formula<bool>) -> Option<Mistake> {
+    pub fn check_requirement(&self, requirement: &Formula<bool>) -> Option<Mistake> {
         let needed = match self.evaluate(requirement, 0)? {
             Ok(true) => return None,
             Ok(false) => format!("`{}`", requirement.text),

@@ -73,6 +73,7 @@ fn details(field: &FieldDescription) -> String {
         _ => {}
     }
     lines.extend(field.range.map(|(least, greatest)| ("range", format!("{least} to {greatest}"))));
+    lines.extend(field.values.map(|values| ("values", values.to_owned())));
     lines.extend(levels(&field.levels).map(|levels| ("findings", levels)));
     let lines: Vec<_> = lines.into_iter().map(|(label, line)| [styled(FAINT, label), line]).collect();
     let body = indented("  ", field.doc) + &columns("  ", &lines);

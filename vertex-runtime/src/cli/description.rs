@@ -44,6 +44,8 @@ pub(super) struct FieldDescription {
     pub doc: &'static str,
     /// What integer state can hold.
     pub range: Option<(i128, i128)>,
+    /// The range that its contract allows, as it is written.
+    pub values: Option<&'static str>,
     pub edge: Option<PlacementDescription>,
     pub rows: Option<PlacementDescription>,
     /// The levels of findings that differ from the vertex's.
@@ -106,6 +108,7 @@ impl FieldDescription {
             element: field.element.name(),
             doc: field.doc,
             range: field.element.integer_range().filter(|_| is_count),
+            values: field.values.map(|values| values.text),
             edge: (!field.form.is_inline()).then(|| PlacementDescription::of(&field.outer, max_outer, target)),
             rows: if field.outer.layout.is_list() { rows.map(in_list) } else { rows },
             levels: differences(field.levels, inherited),

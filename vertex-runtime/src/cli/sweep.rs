@@ -1,5 +1,7 @@
 //! `vertex sweep`.
 
+use std::ops::ControlFlow;
+
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::{
     registry,
-    sweep::{self, SweepError},
+    sweep::{self, Summary, SweepError},
     target::Target,
     text::counted,
 };
@@ -37,30 +39,35 @@ impl SweepArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let instances = self.pattern.as_deref().map_or_else(registry::all, registry::matching)?;
         let sweep = sweep::Sweep { cases: self.cases, seed: self.seed, target: self.target };
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}").expect("the template is valid");
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len}").expect("the template is valid");
         let progress = ProgressBar::new(instances.len() as u64).with_style(style);
-        let (mut failed, mut warnings) = (0, 0);
-        for &instance in &instances {
-            progress.set_message(instance.name());
-            match sweep.run_instance(instance) {
+        let (mut failed, mut total) = (0, Summary::default());
+        let report = |outcome: Result<Summary, SweepError>| {
+            progress.inc(1);
+            let printed = progress.suspend(|| match outcome {
                 Ok(summary) => {
-                    warnings += summary.warnings.len();
-                    progress.suspend(|| console::report(&summary.warnings));
+                    console::report(&summary.warnings);
+                    console::print(&summary.to_string()).map(|()| total.merge(summary))
                 }
                 Err(error) => {
                     failed += 1;
-                    progress.suspend(|| console::complain(&explain(&error)));
+                    console::complain(&explain(&error));
+                    Ok(())
                 }
-            }
-            progress.inc(1);
-        }
+            });
+            printed.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        };
+        let ending = sweep::in_parallel(&instances, |&instance| sweep.run_instance(instance), report);
         progress.finish_and_clear();
-        let swept = counted(instances.len(), "instantiation");
+        ending.break_value().map_or(Ok(()), Err)?;
+        let swept = counted(total.instances + failed, "instantiation");
         if failed > 0 {
             return Err(Failure::Faulted(format!("{failed} of {swept} failed")));
         }
-        let (cases, warnings) = (counted(self.cases, "case"), counted(warnings, "warning"));
-        console::print(&format!("{}: {swept}, {cases} each, {warnings}\n", styled(GOOD, "passed")))
+        let (cases, warnings) = (counted(self.cases, "case"), counted(total.warnings.len(), "warning"));
+        let skipped =
+            if total.skipped.is_empty() { String::new() } else { format!(", {} skipped", total.skipped.len()) };
+        console::print(&format!("{}: {swept}, {cases} each, {warnings}{skipped}\n", styled(GOOD, "passed")))
     }
 }
 

@@ -32,6 +32,11 @@ impl Shape {
         self.len == 0
     }
 
+    /// The number of elements, in all of the rows if there are any.
+    pub(crate) fn elements(&self) -> usize {
+        if self.rows.is_empty() { self.len } else { self.row_lens().sum() }
+    }
+
     /// The length of each row.
     pub fn row_lens(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
         self.rows.iter().map(Self::len)
@@ -46,7 +51,7 @@ impl Index<usize> for Shape {
     }
 }
 
-/// An expression from a declaration: a length, a requirement or a cycle estimate.
+/// An expression from a declaration: a length, a range of values, a requirement or a cycle estimate.
 pub struct Formula<T> {
     /// The expression as it was written.
     pub text: &'static str,

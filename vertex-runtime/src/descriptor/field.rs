@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Formula, LayoutKind};
+use super::{Formula, LayoutKind, ValueRange};
 use crate::{
     finding::{Levels, Location},
     numbers::ElementType,
@@ -120,6 +120,8 @@ pub struct FieldDescriptor {
     pub rows: Option<Placement>,
     /// The bytes past the end of its data that a body may read. They hold poison.
     pub over_read: u8,
+    /// The range that its elements must be in.
+    pub values: Option<Formula<ValueRange>>,
     /// The level of each kind of finding on it, where the field or its vertex sets one.
     pub levels: Levels,
 }

@@ -6,6 +6,7 @@ mod field;
 pub mod layout;
 mod name;
 mod row;
+mod values;
 mod vertex;
 
 pub use contract::{Formula, Shape};
@@ -14,4 +15,6 @@ pub use field::{FieldDescriptor, Form, Placement, Role};
 pub use name::{Enumeration, TemplateArgument};
 pub(crate) use name::{closest, fold_spelling};
 pub(crate) use row::FieldRow;
+pub(crate) use values::Interval;
+pub use values::{RangeEnd, ValueRange};
 pub use vertex::{Constraint, Descriptor, MAX_FIELDS, Separation, StateLayout, VertexKind};

@@ -25,6 +25,35 @@ thread_local! {
     static STEPS: Cell<u64> = const { Cell::new(0) };
     /// The accesses that the launch may still make.
     static BUDGET: Cell<u64> = const { Cell::new(UNLIMITED) };
+    /// The count of steps past which the launch is stopped.
+    static LAST_STEP: Cell<u64> = const { Cell::new(UNLIMITED) };
+    /// The steps that one watched loop may take, whether or not there is a budget.
+    static LOOP_STEPS: Cell<u64> = const { Cell::new(UNLIMITED) };
+}
+
+/// Bounds on a checked launch that are tighter than usual, for a caller that would rather stop than wait.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepLimits {
+    /// The steps of the whole launch. A loop that is certain to end is charged in full when it starts.
+    pub launch: u64,
+    /// The steps of any one loop that may never end.
+    pub watched_loop: u64,
+}
+
+/// Runs `launch` within `limits`, and also gives the steps that it took.
+pub(crate) fn within<R>(limits: StepLimits, launch: impl FnOnce() -> R) -> (R, u64) {
+    STEPS.set(0);
+    LAST_STEP.set(limits.launch);
+    LOOP_STEPS.set(limits.watched_loop);
+    let result = launch();
+    LAST_STEP.set(UNLIMITED);
+    LOOP_STEPS.set(UNLIMITED);
+    (result, STEPS.get())
+}
+
+/// What the last checked launch on this thread left of its access budget.
+pub(crate) fn budget_left() -> u64 {
+    BUDGET.get()
 }
 
 #[inline]
@@ -46,10 +75,18 @@ pub(crate) fn spend(accesses: u64, site: Site) {
     }
 }
 
+#[inline]
+fn add_steps(steps: u64) {
+    STEPS.set(STEPS.get().wrapping_add(steps));
+}
+
 /// Counts the iterations of a loop that is certain to end.
 #[inline]
-pub(crate) fn add_steps(steps: u64) {
-    STEPS.set(STEPS.get().wrapping_add(steps));
+pub(crate) fn charge_steps(steps: u64, site: Site) {
+    add_steps(steps);
+    if STEPS.get() > LAST_STEP.get() {
+        stop("the launch has used up its budget of steps", site);
+    }
 }
 
 /// Counts a lane loop over `count` indices: one step, and one access, for each chunk.
@@ -119,20 +156,19 @@ impl<M: Engine> Drop for LoopWatch<M> {
 #[cold]
 #[inline(never)]
 fn judge(history: Option<History>, iteration: u64, locals: u64, site: Site) -> History {
-    add_steps(INTERVAL);
+    charge_steps(INTERVAL, site);
     let step = STEPS.get();
     let now = History { first_step: step, locals, progress_step: step, progress_iteration: iteration };
     let history = match history {
         Some(old) if old.locals == locals => old,
         old => History { first_step: old.map_or(step, |old| old.first_step), ..now },
     };
-    if has_budget() {
-        // The budget replaces the limits here. A loop that touches no memory must use it up too.
-        spend(INTERVAL, site);
-    } else if iteration - history.progress_iteration >= STALLED_ITERATIONS
+    // A budget replaces the usual limits. A loop that touches no memory must use it up too.
+    spend(INTERVAL, site);
+    let is_past_usual_limits = iteration - history.progress_iteration >= STALLED_ITERATIONS
         || step.wrapping_sub(history.progress_step) >= STALLED_STEPS
-        || step.wrapping_sub(history.first_step) >= MOST_STEPS
-    {
+        || step.wrapping_sub(history.first_step) >= MOST_STEPS;
+    if is_past_usual_limits && !has_budget() || step.wrapping_sub(history.first_step) >= LOOP_STEPS.get() {
         stop("this loop seems to spin for ever", site);
     }
     history

@@ -149,6 +149,7 @@ fn member(field: &FieldDescriptor, offset: Option<usize>) -> String {
         offset.map(|offset| format!("offset {offset}")),
         field.outer.len.map(|len| format!("len = {}", len.text)),
         field.rows.and_then(|rows| rows.len).map(|len| format!("each row's len = {}", len.text)),
+        field.values.map(|values| format!("values = {}", values.text)),
     ];
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
     let notes = if notes.is_empty() { "\n".to_owned() } else { comment(" //", &notes) };

@@ -121,6 +121,9 @@ kinds! {
     /// The body panicked. It stops the launch, in either mode.
     Panic, "panic", Deny,
         "if this depends on sizes or state, rule it out with `requires(..)`";
+    /// An element outside the `values` that its field declares. Unless it is in an Output, the launch does not run.
+    OutOfRange, "out_of_range", Deny,
+        "mend whatever wrote it or, if the body is meant to handle it, widen `values`";
 }
 
 impl Kind {

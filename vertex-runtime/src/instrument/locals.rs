@@ -77,9 +77,10 @@ impl<M: Engine> Probe<M> {
 
     /// Takes the iterator of a `for` loop, which is certain to end, and counts its steps.
     #[inline(always)]
+    #[track_caller]
     pub fn bounded<I: Iterator>(self, iterator: I) -> I {
         if Self::is_on() {
-            progress::add_steps(iterator.size_hint().0 as u64);
+            progress::charge_steps(iterator.size_hint().0 as u64, Site::caller());
         }
         iterator
     }

@@ -1,28 +1,33 @@
-//! What a sweep says.
+//! What a sweep that did not pass says.
 
 use std::fmt;
 
+use super::{Coverage, input::joined};
 use crate::{
-    binding::{Argument, Binding},
-    descriptor::Form,
-    finding::{Fault, Finding},
-    numbers::Value,
+    binding::{
+        Argument, Binding,
+        block::{Offset, Offsets},
+    },
+    descriptor::FieldDescriptor,
+    finding::Fault,
+    numbers::{Value, Values},
     registry::LookupError,
     target::Target,
     text::debug_as_display,
     tile::Settings,
 };
 
-/// A sweep that passed.
-#[derive(Clone, Debug, Default)]
+/// A list in a message has at most this many items.
+const SHOWN: usize = 12;
+
+/// What a result was compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Summary {
-    /// The instantiations that were swept.
-    pub instances: usize,
-    /// The cases that ran, each under every setting.
-    pub cases: usize,
-    /// What they warned of. Arithmetic warnings are left out, since the data is made up.
-    pub warnings: Vec<Finding>,
+pub enum Reference {
+    /// A closure on the host.
+    Model,
+    /// Another body of the same vertex.
+    Twin,
 }
 
 /// Why a case failed.
@@ -34,13 +39,37 @@ pub enum Cause {
     /// A result is not what the default settings give.
     #[expect(missing_docs, reason = "`Failure`'s message says what the fields are")]
     Difference { field: String, element: usize, value: Value, expected: Value },
+    /// A result is not what a model or a twin gives.
+    #[expect(missing_docs, reason = "`Failure`'s message says what the fields are")]
+    Mismatch { reference: Reference, field: String, element: usize, value: Value, expected: Value },
+    /// The twin's launch failed.
+    TwinFault(Fault),
+    /// The model panicked, with this message.
+    ModelPanic(String),
 }
 
-/// The smallest failing case that was found.
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fault(fault) => fault.fmt(f),
+            Self::Difference { field, element, value, expected } => {
+                write!(f, "`{field}[{element}]` is {value}, but with the default settings it is {expected}")
+            }
+            Self::Mismatch { reference, field, element, value, expected } => {
+                let reference = if *reference == Reference::Model { "model" } else { "twin" };
+                write!(f, "`{field}[{element}]` is {value}, but the {reference} gives {expected}")
+            }
+            Self::TwinFault(fault) => f.write_str("Its twin fails:\n\n").and_then(|()| fault.fmt(f)),
+            Self::ModelPanic(message) => write!(f, "the model panicked: {message}"),
+        }
+    }
+}
+
+/// The smallest failing input that was found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {
-    /// The case, ready to bind.
+    /// The input, ready to bind. A tile will place it as usual, and not as the sweep did.
     pub binding: Binding,
     /// A sweep from this seed meets the case first.
     pub seed: u64,
@@ -50,6 +79,7 @@ pub struct Failure {
     pub settings: Settings,
     /// What went wrong.
     pub cause: Cause,
+    pub(super) offsets: Vec<Offsets>,
 }
 
 /// The mode, and whatever else is not the default.
@@ -67,21 +97,49 @@ fn describe(settings: &Settings) -> String {
     text
 }
 
-fn summarise(argument: &Argument, form: Form) -> String {
+fn list(items: impl Iterator<Item = impl ToString>) -> String {
+    let mut texts: Vec<String> = items.take(SHOWN + 1).map(|item| item.to_string()).collect();
+    texts.iter_mut().skip(SHOWN).for_each(|text| *text = "..".to_owned());
+    format!("[{}]", texts.join(", "))
+}
+
+/// The length of an argument, and its elements unless all are zero. Shrinking leaves only those that matter.
+fn summarise(argument: &Argument, field: &FieldDescriptor) -> String {
     let len = |argument: &Argument| match argument {
         Argument::Values(values) => values.len(),
         Argument::Numbers(numbers) => numbers.len(),
         Argument::Unwritten(len) => *len,
         _ => 1,
     };
-    match argument {
-        Argument::Number(value) => value.to_string(),
-        Argument::Values(values) if form.fixed_len() == Some(1) => {
-            values.iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
+    let elements: Vec<Value> = match argument {
+        Argument::Number(value) => return value.to_string(),
+        Argument::Numbers(numbers) => numbers.clone(),
+        _ => Values::from_bytes(field.element, joined(argument)).iter().collect(),
+    };
+    let shape = match argument {
+        Argument::Rows(rows) if rows.len() > SHOWN => {
+            format!("{} rows of lengths {}", rows.len(), list(rows.iter().map(len)))
         }
-        Argument::Unwritten(_) if form.fixed_len() == Some(1) => "unwritten".to_owned(),
-        Argument::Rows(rows) => format!("rows of lengths {:?}", rows.iter().map(len).collect::<Vec<_>>()),
-        other => format!("length {}", len(other)),
+        Argument::Rows(rows) => format!("rows of lengths {}", list(rows.iter().map(len))),
+        _ if field.form.fixed_len() == Some(1) => {
+            return elements.first().map_or("unwritten".to_owned(), Value::to_string);
+        }
+        flat => format!("length {}", len(flat)),
+    };
+    let significant: Vec<_> = elements.iter().enumerate().filter(|(_, value)| value.to_f64() != 0.0).collect();
+    match significant.len() {
+        0 => shape,
+        1..=SHOWN if elements.len() > SHOWN => {
+            format!("{shape}, all zero but {}", list(significant.iter().map(|(at, value)| format!("{at}: {value}"))))
+        }
+        _ => format!("{shape}, holding {}", list(elements.iter())),
+    }
+}
+
+fn placement(offset: Offset, field: &FieldDescriptor) -> String {
+    match offset.residue(field.data().align as u32) {
+        (_, remainder) if remainder.is_power_of_two() => format!("aligned to {remainder}"),
+        (modulus, remainder) => format!("{remainder} bytes past a multiple of {modulus}"),
     }
 }
 
@@ -89,16 +147,18 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let instance = self.binding.instance();
         writeln!(f, "{} fails on {} in {}, given:", instance.name(), self.target, describe(&self.settings))?;
-        for (field, argument) in instance.descriptor().fields.iter().zip(self.binding.arguments.iter().flatten()) {
-            writeln!(f, "  {}: {}", field.name, summarise(argument, field.form))?;
-        }
-        writeln!(f, "Replay it with seed {}.\n", self.seed)?;
-        match &self.cause {
-            Cause::Fault(fault) => fmt::Display::fmt(fault, f),
-            Cause::Difference { field, element, value, expected } => {
-                write!(f, "`{field}[{element}]` is {value}, but with the default settings it is {expected}")
+        let arguments = self.binding.arguments.iter().flatten();
+        for ((field, argument), &offsets) in instance.descriptor().fields.iter().zip(arguments).zip(&self.offsets) {
+            write!(f, "  {}: {}", field.name, summarise(argument, field))?;
+            let [even, odd] = offsets.map(|offset| placement(offset, field));
+            match offsets {
+                [Offset::LEAST_ALIGNED, Offset::LEAST_ALIGNED] => writeln!(f)?,
+                _ if field.form.is_nested() && even != odd => writeln!(f, ", in turn {even} and {odd}")?,
+                _ => writeln!(f, ", {even}")?,
             }
         }
+        writeln!(f, "Replay it with seed {}.\n", self.seed)?;
+        self.cause.fmt(f)
     }
 }
 
@@ -119,6 +179,22 @@ pub enum SweepError {
         vertex: String,
         /// What was wrong with the last try.
         reason: String,
+    },
+    /// Nothing failed, but the inputs are next to no evidence.
+    #[error("the sweep could try next to nothing: {reason}\n  {coverage}")]
+    TooLittle {
+        /// What was tried.
+        coverage: Box<Coverage>,
+        /// What is lacking.
+        reason: String,
+    },
+    /// Two vertices cannot be twins, since their fields differ.
+    #[error("{twin} cannot be a twin of {vertex}: their fields must have the same names, order, types and directions")]
+    Unlike {
+        /// The name of the instantiation.
+        vertex: String,
+        /// The name of its twin.
+        twin: String,
     },
 }
 

@@ -1,136 +1,178 @@
-//! Tries cases, and shrinks the first that fails.
+//! Tries inputs, within a bound on the work of each.
 
 use super::{
-    Case, Failure, Summary, SweepError,
-    case::Recipe,
-    complete::complete,
-    trial::{Verdict, try_out},
+    Coverage,
+    budget::Budget,
+    input::Input,
+    random::{Random, SMALL},
+    subject::{Refusal, Subject},
+    trial::{Flaw, Pass, Stop, Trial, other_settings},
 };
-use crate::{
-    binding::{Binding, unavailable},
-    execution::unwind,
-    registry,
-    target::Target,
-    vertex::Instance,
-};
+use crate::{finding::Finding, tile::Settings};
 
-/// Tries at an input that meets the contracts, for one case.
-const TRIES: u64 = 2000;
-/// Smaller cases to try after a failure.
-const SHRINKS: usize = 600;
+/// The small inputs of one case.
+const INPUTS: usize = 12;
+/// Drafts to try for each of them.
+const DRAFTS: usize = 4;
+/// Drafts to try before a case is found to have no input.
+const MOST_DRAFTS: usize = 2000;
+/// How many of those get an exhaustive search.
+const EXHAUSTIVE_DRAFTS: usize = 6;
+/// The accesses that a small input may take, beyond a few for each element.
+const SMALL_BUDGET: u64 = 1 << 14;
+/// The accesses after which a case takes no more small inputs.
+const CASE_BUDGET: u64 = 1 << 15;
+/// The work that one instantiation may spend on inputs that looked like spins, and were not.
+const PATIENCE: u64 = 1 << 21;
+/// If work grows by more than this when sizes double, it is not plainly a polynomial.
+const STEEP: u64 = 64;
 
-/// Sweeps every instantiation that [matches](registry::matching) `pattern`, with the default [`Sweep`].
-pub fn sweep(pattern: &str) -> Result<Summary, SweepError> {
-    Sweep::default().run(pattern)
+/// An input that failed, before it is shrunk.
+#[derive(Clone)]
+pub(super) struct Counterexample {
+    pub input: Input,
+    pub flaw: Flaw,
 }
 
-/// How to sweep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sweep {
-    /// Cases for each instantiation. 50 by default.
-    pub cases: usize,
-    /// The seed of the first case. Each later case has the next.
-    pub seed: u64,
-    /// The target. By default it is ipu2, or else the one that has what the vertex needs.
-    pub target: Option<Target>,
+/// What became of an input that did not fail.
+pub(super) enum Tried {
+    /// It passed, or did so without its extremes.
+    Passed { work: u64 },
+    /// It has too much to do. One of this scale was tried in its place, if any would run.
+    Lightened { scale: i128 },
+    /// It could not be run, for this reason.
+    Refused(Refusal),
 }
 
-impl Default for Sweep {
-    fn default() -> Self {
-        Self { cases: 50, seed: 0, target: None }
-    }
+pub(super) type Searched<T> = Result<T, Box<Counterexample>>;
+
+/// The sweep of one instantiation, with what it has covered so far. A later case draws nothing from that, so each can
+/// be replayed alone.
+pub(super) struct Search<'a> {
+    pub subject: &'a Subject<'a>,
+    pub coverage: Coverage,
+    pub warnings: Vec<Finding>,
+    pub others: Vec<Settings>,
+    patience: u64,
 }
 
-impl Sweep {
-    /// Sweeps every instantiation that [matches](registry::matching) `pattern`, and stops at the first failure.
-    pub fn run(&self, pattern: &str) -> Result<Summary, SweepError> {
-        let mut total = Summary::default();
-        for instance in registry::matching(pattern)? {
-            let Summary { instances, cases, warnings } = self.run_instance(instance)?;
-            (total.instances, total.cases) = (total.instances + instances, total.cases + cases);
-            total.warnings.extend(warnings);
+impl<'a> Search<'a> {
+    pub fn new(subject: &'a Subject<'a>, cases: usize) -> Self {
+        let coverage = Coverage::new(subject.instance.descriptor(), subject.target, cases);
+        Self {
+            subject,
+            coverage,
+            warnings: Vec::new(),
+            others: other_settings(subject.instance.kind()),
+            patience: PATIENCE,
         }
-        Ok(total)
     }
 
-    /// Sweeps one instantiation.
-    pub fn run_instance(&self, instance: &'static Instance) -> Result<Summary, SweepError> {
-        let has_it =
-            |&target: &Target| instance.descriptor().fields.iter().all(|field| unavailable(field, target).is_none());
-        let target = self.target.or([Target::Ipu2, Target::Ipu1].into_iter().find(has_it)).unwrap_or_default();
-        let search = Search { instance, target, generate: Recipe::of(instance) };
-        let mut summary = Summary { instances: 1, cases: self.cases, warnings: Vec::new() };
-        for seed in (0..self.cases as u64).map(|case| self.seed.wrapping_add(case)) {
-            let attempt = search.first_input(seed)?;
-            match attempt.verdict {
-                Verdict::Passed(warnings) => {
-                    warnings.into_iter().for_each(|warning| warning.collapse_into(&mut summary.warnings))
+    /// Tries the small inputs of a case. The first runs in every way, and each of the others in two. If there is none,
+    /// this says why.
+    pub fn small_inputs(&mut self, random: &mut Random) -> Searched<Option<Refusal>> {
+        let (mut tried, mut spent, mut scale, mut refusal) = (0, 0, None, String::new());
+        for draft in 0..MOST_DRAFTS {
+            let is_last_resort = draft >= INPUTS * DRAFTS;
+            if tried == INPUTS || spent > CASE_BUDGET || is_last_resort && tried > 0 {
+                break;
+            }
+            let exhaustive = is_last_resort && draft < INPUTS * DRAFTS + EXHAUSTIVE_DRAFTS;
+            let draft = self.subject.draw(random, |number| scale.map_or(number, |it: i128| number.clamp(-it, it)));
+            let others = if tried == 0 { self.others.clone() } else { vec![random.pick(&self.others)] };
+            let outcome = match self.subject.make_with(draft, &[], exhaustive) {
+                Ok(input) => self.try_input(&self.reduced(input), Budget::Accesses(SMALL_BUDGET), &others)?,
+                Err(refusal) => Tried::Refused(refusal),
+            };
+            match outcome {
+                Tried::Passed { work } => (tried, spent) = (tried + 1, spent + work),
+                Tried::Lightened { scale: lighter } => {
+                    (tried, spent, scale) = (tried + 1, spent + 3 * SMALL_BUDGET / 2, Some(lighter.min(SMALL)));
                 }
-                Verdict::Failed(..) => return Err(search.shrink(attempt, seed)),
+                Tried::Refused(why) => refusal = why,
             }
         }
-        Ok(summary)
-    }
-}
-
-struct Attempt {
-    stream: u64,
-    choices: Vec<usize>,
-    binding: Binding,
-    verdict: Verdict,
-}
-
-struct Search {
-    instance: &'static Instance,
-    target: Target,
-    generate: Option<fn(&mut Case)>,
-}
-
-impl Search {
-    /// The error is why the choices make no input.
-    fn attempt(&self, stream: u64, replay: Option<&[usize]>) -> Result<Attempt, String> {
-        let mut case = Case::new(self.instance, stream, replay);
-        if let Some(generate) = self.generate {
-            unwind::install_hook();
-            let generated = unwind::quietly(|| generate(&mut case));
-            generated.map_err(|payload| format!("its generator panicked: {}", unwind::explain(&*payload).0))?;
-        }
-        complete(&mut case, self.target).map_err(|mistake| mistake.to_string())?;
-        let verdict = try_out(&case.binding, self.target).map_err(|refusal| refusal.mistakes[0].to_string())?;
-        Ok(Attempt { stream, choices: case.choices, binding: case.binding, verdict })
+        Ok((tried == 0).then_some(refusal))
     }
 
-    fn first_input(&self, seed: u64) -> Result<Attempt, SweepError> {
-        let mut reason = String::new();
-        for nth in 0..TRIES {
-            match self.attempt(seed.wrapping_mul(TRIES).wrapping_add(nth), None) {
-                Ok(attempt) => return Ok(attempt),
-                Err(why) => reason = why,
+    /// Small sizes may multiply out to a large input. This halves them until they do not, if the contracts allow that.
+    fn reduced(&self, mut input: Input) -> Input {
+        while input.is_large() {
+            match self.subject.scaled(&input, input.scale() / 2) {
+                Some(smaller) if smaller.complexity() < input.complexity() => input = smaller,
+                _ => break,
             }
         }
-        Err(SweepError::NoInput { vertex: self.instance.name(), reason })
+        input
     }
 
-    /// Lowers each choice in turn to the least at which the case still fails, until none will go lower.
-    fn shrink(&self, mut best: Attempt, seed: u64) -> SweepError {
-        let (mut budget, mut improved) = (SHRINKS, true);
-        while std::mem::take(&mut improved) {
-            for at in 0..best.choices.len() {
-                let choice = best.choices.get(at).copied().unwrap_or(0);
-                let lower = (0..choice).filter(|&lower| lower <= 40 || lower == choice / 2 || lower + 4 >= choice);
-                let smaller = lower.take(budget).inspect(|_| budget -= 1).find_map(|lower| {
-                    let mut choices = best.choices.clone();
-                    choices[at] = lower;
-                    self.attempt(best.stream, Some(&choices))
-                        .ok()
-                        .filter(|attempt| matches!(attempt.verdict, Verdict::Failed(..)))
-                });
-                if let Some(smaller) = smaller {
-                    (best, improved) = (smaller, true);
+    /// Tries `input`, or a smaller one if it needs more than `budget`.
+    pub fn try_input(&mut self, input: &Input, budget: Budget, others: &[Settings]) -> Searched<Tried> {
+        match self.judge(input, budget, others)? {
+            Some(tried) => Ok(tried),
+            None => self.lighten(input, budget, others),
+        }
+    }
+
+    /// `None` if the input goes over `budget`. Where only its extremes are to blame, it is tried without them.
+    fn judge(&mut self, input: &Input, budget: Budget, others: &[Settings]) -> Searched<Option<Tried>> {
+        match (Trial { subject: self.subject, input }).run(budget, others) {
+            Ok(Pass { warnings, work, compared }) => {
+                warnings.into_iter().for_each(|warning| warning.collapse_into(&mut self.warnings));
+                self.coverage.record(self.subject.instance.descriptor(), &input.shapes, compared);
+                Ok(Some(Tried::Passed { work }))
+            }
+            Err(Stop::OverBudget(_)) if budget != Budget::Patient => Ok(None),
+            Err(Stop::OverBudget(flaw) | Stop::Failed(flaw)) => {
+                Err(Counterexample { input: input.clone(), flaw }.into())
+            }
+            Err(Stop::Refused(refusal)) => Ok(Some(Tried::Refused(refusal))),
+            Err(Stop::Excused) => match self.subject.make(input.tamed(), &[]) {
+                Ok(tame) if tame.extremes.len() < input.extremes.len() => self.judge(&tame, budget, others),
+                _ => Ok(Some(Tried::Refused(
+                    "its arithmetic overflows on all values that meet the contracts".to_owned(),
+                ))),
+            },
+        }
+    }
+
+    /// Tells an input that has much to do from one that spins, by scaling it down.
+    ///
+    /// Honest work shrinks with the sizes by degrees, so some smaller input uses a good part of the budget. A spin is
+    /// a cliff, with an input that needs next to nothing beside one that needs everything. Only the input at the top of
+    /// a cliff is run patiently.
+    fn lighten(&mut self, input: &Input, budget: Budget, others: &[Settings]) -> Searched<Tried> {
+        let (mut light, mut heavy, mut cliff) = (-1, input.scale(), input.clone());
+        while heavy - light > 1 {
+            let scale = light.midpoint(heavy).max(light + 1);
+            let smaller = self.subject.scaled(input, scale);
+            // The contracts may round the sizes back up.
+            let Some(smaller) = smaller.filter(|smaller| smaller.complexity() < cliff.complexity()) else {
+                heavy = scale;
+                continue;
+            };
+            match self.judge(&smaller, budget, others)? {
+                Some(Tried::Passed { work }) if work >= budget.accesses(input) / STEEP => {
+                    return Ok(Tried::Lightened { scale });
                 }
+                Some(_) => light = scale,
+                None => (heavy, cliff) = (scale, smaller),
             }
         }
-        let Verdict::Failed(settings, cause) = best.verdict else { unreachable!("only a failure replaces the best") };
-        SweepError::Failed(Box::new(Failure { binding: best.binding, seed, target: self.target, settings, cause }))
+        // An extreme element may be a count of turns, which no scale reduces.
+        if cliff.extremes.iter().any(|&position| cliff.drawn[position].is_some()) {
+            let Ok(tame) = self.subject.make(cliff.tamed(), &[]) else { return Ok(Tried::Lightened { scale: heavy }) };
+            cliff = tame;
+        }
+        if self.patience > 0 {
+            let others = if self.patience == PATIENCE { others } else { &[] };
+            let work = if let Some(Tried::Passed { work }) = self.judge(&cliff, Budget::Patient, others)? {
+                work
+            } else {
+                PATIENCE
+            };
+            self.patience = self.patience.saturating_sub(work);
+        }
+        Ok(Tried::Lightened { scale: heavy })
     }
 }

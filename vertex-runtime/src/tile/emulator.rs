@@ -11,7 +11,7 @@ use crate::{
     binding::{
         BindError, Bindable, Binding, Launch,
         allocate::{Allocated, Needs},
-        block::Packing,
+        block::Offsets,
         link::link,
         resolve::{Operand, Resolved, resolve},
     },
@@ -32,7 +32,6 @@ pub struct Tile {
     ledger: Ledger,
     generators: Generators,
     executor: Executor,
-    pub(crate) packing: Packing,
 }
 
 impl Default for Tile {
@@ -51,7 +50,6 @@ impl Tile {
             ledger: Ledger::new(),
             generators: generators_of(0, 0),
             executor: Executor::new(Settings::default()),
-            packing: Packing::CacheAligned,
         }
     }
 
@@ -89,15 +87,16 @@ impl Tile {
     /// An Output or InOut that is not given takes its declared `len`, and starts unwritten.
     /// The error has every mistake, and leaves the tile as it was.
     pub fn bind<B: Bindable<Extent>>(&mut self, binding: B) -> Result<B::Launch, BindError> {
-        self.bind_by_name(binding.into_binding()).map(Into::into)
+        self.bind_at(binding.into_binding(), &[]).map(Into::into)
     }
 
-    fn bind_by_name(&mut self, binding: Binding) -> Result<Launch, BindError> {
+    /// Binds with each field at its `offsets`, or on the host's cache lines if there are none.
+    pub(crate) fn bind_at(&mut self, binding: Binding, offsets: &[Offsets]) -> Result<Launch, BindError> {
         let target = self.target();
         let Resolved { instance, mut operands, cycles, mut mistakes } = resolve(binding, target);
         let descriptor = instance.descriptor();
         let given = handles::given_buffers(&self.ledger, target, descriptor, &mut operands, &mut mistakes);
-        let needs = Needs { descriptor, operands: &operands, target, packing: self.packing };
+        let needs = Needs { descriptor, operands: &operands, target, offsets };
         let Allocated { addresses, taken, allocator } = match needs.allocate(&self.allocator) {
             Ok(allocated) if mistakes.is_empty() => allocated,
             outcome => {

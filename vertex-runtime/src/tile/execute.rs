@@ -2,7 +2,7 @@
 
 use std::{any::Any, cell::Cell};
 
-use super::{Launch, Mode, Settings, halt};
+use super::{Launch, Mode, Settings, halt, values};
 use crate::{
     descriptor::VertexKind,
     execution::{self, ActiveWorkers, progress, stack, state, unwind},
@@ -73,12 +73,22 @@ impl Executor {
             if unwritten != 0 {
                 infer_written(launch, unwritten, machine.memory);
             }
-        } else if plan.overlaps {
-            self.run_overlapping(launch, &mut machine, findings);
-        } else {
-            self.run_checked(launch, &mut machine, false, findings);
+        } else if launch.intervals.is_empty() || self.settings.mode == Mode::Fast {
+            self.run_watched(launch, &mut machine, findings);
+        } else if values::check_given(launch, machine.memory, findings) {
+            self.run_watched(launch, &mut machine, findings);
+            values::check_outputs(launch, machine.memory, findings);
         }
         state::with(|state| state.end_launch());
+    }
+
+    #[inline(always)]
+    fn run_watched(&self, launch: &Launch, machine: &mut Machine<'_>, findings: &mut Vec<Finding>) {
+        if launch.plan.overlaps {
+            self.run_overlapping(launch, machine, findings);
+        } else {
+            self.run_checked(launch, machine, false, findings);
+        }
     }
 
     /// Where edges overlap, a body that is right can have lanes that depend on each other. That is no fault of its own,

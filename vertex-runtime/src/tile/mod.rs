@@ -6,6 +6,7 @@ pub(crate) mod execute;
 mod halt;
 mod handles;
 mod settings;
+mod values;
 
 pub use emulator::Tile;
 pub use error::Error;

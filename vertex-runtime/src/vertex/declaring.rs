@@ -4,7 +4,7 @@ use super::{Supervisor, Team};
 use crate::{
     descriptor::{
         Descriptor, Enumeration, FieldDescriptor, Form, Formula, LayoutKind, Placement, Role, TemplateArgument,
-        VertexKind, layout::Layout,
+        ValueRange, VertexKind, layout::Layout,
     },
     execution::{ActiveWorkers, state},
     field::{Execution, Field, Frame},
@@ -140,10 +140,11 @@ impl Written {
         location: Location,
         over_read: u8,
         levels: Levels,
+        values: Option<Formula<ValueRange>>,
     ) -> FieldDescriptor {
         let (element, role, form) = self.kind;
         let (outer, rows) = self.placements();
-        FieldDescriptor { name, doc, location, element, role, form, outer, rows, over_read, levels }
+        FieldDescriptor { name, doc, location, element, role, form, outer, rows, over_read, values, levels }
     }
 
     const fn placements(self) -> (Placement, Option<Placement>) {

@@ -1,0 +1,8 @@
+//! The sweep: what it finds, what it lets pass, and what it says.
+
+mod coverage;
+mod extremes;
+mod outcome;
+mod planted;
+mod references;
+mod work;
