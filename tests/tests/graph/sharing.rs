@@ -113,9 +113,8 @@ impl Scatter {
 fn a_hundred_million_scattered_accesses_fit_in_memory() {
     let mut graph = Graph::default();
     let (table, set) = (on_tile::<u32>(&mut graph, "table", 2048, 0), graph.compute_set("count"));
-    (0..2_usize).for_each(|half| {
-        _ = graph.add_vertex(set, 0, Scatter::binding().table(&table).half(half).steps(25_000_000_u32))
-    });
+    (0..2_usize)
+        .for_each(|half| graph.add_vertex(set, 0, Scatter::binding().table(&table).half(half).steps(25_000_000_u32)));
     graph.share(set, &table);
     let mut engine = graph.compile(set, Mode::Checked).unwrap();
     engine.write(&table, &[0_u32; 2048]).unwrap();

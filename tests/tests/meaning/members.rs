@@ -75,7 +75,8 @@ bodies! {
         let mut points = [Point { x: 1.0, y: 2.0 }].map(|at| Particle { at, force: 0.0 });
         points[0].at.x += x[0];
         points[0].force = points[0].at.total();
-        std::mem::swap(&mut points[0].at.y, &mut 0.0);
+        let borrowed = &mut points[0].at.y;
+        *borrowed = 0.0;
         y[0] = points[0].force + points[0].at.y;
     }
 }
