@@ -2,6 +2,7 @@
 
 use codelets as _;
 
+mod dot_products;
 mod environment;
 mod halves;
 mod lane_loops;

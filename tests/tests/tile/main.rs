@@ -12,6 +12,7 @@ mod lookup;
 mod memory;
 mod model;
 mod outcome;
+mod printing;
 mod races;
 mod reports;
 mod shadow;

@@ -4,7 +4,7 @@ use std::{fmt, marker::PhantomData, ops::Range};
 
 use super::{
     Accepts, Assignable, Execution, Padded, Position, View,
-    direction::{Direction, Own, Read, Writable, Write},
+    direction::{Own, Read, Writable, Write},
 };
 use crate::{
     descriptor::layout::{Span, StoresLength},
@@ -46,12 +46,6 @@ impl<T: ?Sized, D, L, M: Copy> Clone for Edge<T, D, L, M> {
 impl<T: ?Sized, D, L, M: Copy> Copy for Edge<T, D, L, M> {}
 
 impl<T: ?Sized, D, L, M> std::panic::RefUnwindSafe for Edge<T, D, L, M> {}
-
-impl<T: ?Sized, D: Direction, L, M> fmt::Debug for Edge<T, D, L, M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}<{}>", D::ROLE, std::any::type_name::<T>())
-    }
-}
 
 impl<T: ?Sized, D, L, M: Execution> Edge<T, D, L, M> {
     #[inline(always)]

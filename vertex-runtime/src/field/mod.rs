@@ -3,12 +3,14 @@
 mod bounds;
 pub(crate) mod declared;
 pub mod direction;
+mod dot;
 mod edge;
 mod lane_access;
 pub(crate) mod member;
 mod mode;
 mod padded;
 mod position;
+mod print;
 mod raw;
 mod rows;
 pub(crate) mod sugar;

@@ -7,6 +7,7 @@ use crate::{
     descriptor::layout::{Span, StoresLength},
     execution::{Host, Site},
     numbers::Element,
+    text::write_list,
 };
 
 /// A vector of edges: `Rows<Input<[T]>>` is Poplar's `Vector<Input<Vector<T>>>`, or with a list layout its `VectorList`.
@@ -21,9 +22,14 @@ pub struct Rows<E, L = Span, M = Host> {
 
 impl<E, L, M> std::panic::RefUnwindSafe for Rows<E, L, M> {}
 
-impl<E, L, M> fmt::Debug for Rows<E, L, M> {
+impl<T: ?Sized, D, R, L, M: Execution> fmt::Debug for Rows<Edge<T, D, R, M>, L, M>
+where
+    Edge<T, D, R, M>: fmt::Debug,
+{
+    /// Shows each row as an edge shows itself.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Rows")
+        let (rows, site) = (self.table.len(), Site::caller());
+        write_list(f, rows, rows, ", ", |f, row| Edge::<T, D, R, M>::new(self.view(row, site), usize::MAX).fmt(f))
     }
 }
 

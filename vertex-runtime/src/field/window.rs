@@ -154,6 +154,20 @@ impl<M: Engine> Window<M> {
         }
     }
 
+    /// Lends the bytes of `windows` to a lane kernel, which is a plain function and so can have captured no edge.
+    #[inline(always)]
+    pub fn with_bytes<A, R, const N: usize>(windows: [Self; N], argument: A, kernel: fn([&[u8]; N], A) -> R) -> R
+    where
+        A: 'static,
+    {
+        let bytes = windows.map(|Self { start, bytes, .. }| match bytes {
+            0 => &[][..],
+            // SAFETY: the bytes are initialised memory (1, 2), and nothing writes them while this reference lives (3).
+            _ => unsafe { slice::from_raw_parts(start, bytes) },
+        });
+        kernel(bytes, argument)
+    }
+
     #[inline(always)]
     pub fn element<T: Plain>(self, at: usize) -> Option<Spot<T, M>> {
         // SAFETY: the element is inside the window, and so inside the memory (1).

@@ -271,6 +271,21 @@ impl<'t> Checker<'t> {
         });
     }
 
+    /// Whether the byte at `offset` had a value before the launch, or has been stored to since.
+    ///
+    /// The stores of a lane loop count once it has ended.
+    pub(crate) fn is_written(&self, offset: usize) -> bool {
+        if !self.scope.is_on || self.scope.written.contains(offset) {
+            return true;
+        }
+        let log = &mut *self.log.borrow_mut();
+        if lane_loop::current().pace != Some(Pace::Chunks) || log.unsettled_loop != Some(state::loops_started()) {
+            self.settle(log);
+        }
+        log.pages.collect_fresh(&(offset..offset + 1), self.tables);
+        log.pages.fresh.contains_all(offset..offset + 1)
+    }
+
     /// Counts the padding after a member that is stored as written, so that storing every member fills a struct.
     #[inline(never)]
     pub(crate) fn fill_padding(&self, offsets: Range<usize>) {

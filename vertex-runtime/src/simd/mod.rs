@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows about tiles. [`numbers`](crate::numbers) builds the tile's arithmetic from these operations.
 
+pub(crate) mod dot;
 mod instruction_set;
 pub(crate) mod isa;
 pub(crate) mod kernels;

@@ -1,8 +1,10 @@
 //! Wording and layout that the messages of several layers share.
 
+mod list;
 #[cfg(any(feature = "cli", feature = "profile"))]
 mod table;
 
+pub(crate) use list::{write_element, write_list};
 #[cfg(any(feature = "cli", feature = "profile"))]
 pub(crate) use table::table;
 
