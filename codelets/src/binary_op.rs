@@ -5,6 +5,11 @@
 
 use vertex_runtime::prelude::*;
 
+use crate::estimate::{shared, vectors};
+
+/// The instructions for 64 bits: two loads, the operation and a store.
+const INSTRUCTIONS: usize = 4;
+
 /// What [`BinaryOp1D`] computes. Integers wrap.
 #[vertex(name = "popops::expr::BinaryOpType")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +40,7 @@ impl BinaryOp {
     name = "popops::BinaryOp1D",
     instances([Add, Subtract, Multiply, Divide, Maximum, Minimum], [f32, Half]),
     instances([Add, Subtract, Multiply], i32),
+    cycles = shared(vectors::<T>(out.len()), INSTRUCTIONS),
     assembly = OP.has_assembly() && T::TYPE.is_float()
 )]
 pub struct BinaryOp1D<const OP: BinaryOp, T: Number> {
@@ -80,7 +86,11 @@ pub enum Comparison {
 }
 
 /// Compares each pair of elements by `OP`.
-#[vertex(name = "popops::BinaryOp1D", instances([Equal, LessThan, LessThanEqual], [f32, Half]))]
+#[vertex(
+    name = "popops::BinaryOp1D",
+    instances([Equal, LessThan, LessThanEqual], [f32, Half]),
+    cycles = shared(vectors::<T>(out.len()), INSTRUCTIONS)
+)]
 pub struct Comparison1D<const OP: Comparison, T: Number> {
     /// The left operands.
     #[edge(layout = OnePtr, align = 8, len = out.len())]

@@ -5,6 +5,8 @@
 
 use vertex_runtime::{numbers::ElementType, prelude::*};
 
+use crate::estimate::{shared, vectors};
+
 /// Converts each element, on all six workers.
 #[vertex(
     name = "popops::Cast1D",
@@ -12,6 +14,7 @@ use vertex_runtime::{numbers::ElementType, prelude::*};
     except(f32, f32),
     except(Half, Half),
     except([i32, u8], [i32, u8]),
+    cycles = shared(vectors::<Src>(num_elems).max(vectors::<Dst>(num_elems)), 3),
     constraints(elem(src) != elem(dst))
 )]
 pub struct Cast1D<Src: Convert, Dst: Convert> {

@@ -1,6 +1,10 @@
 //! A function of each element.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use vertex_runtime::prelude::*;
+
+use crate::estimate::{shared, vectors};
 
 /// What [`UnaryOp1D`] computes.
 #[vertex(name = "popops::expr::UnaryOpType")]
@@ -24,6 +28,8 @@ pub enum UnaryOp {
     Logarithm,
     /// The hyperbolic tangent.
     Tanh,
+    /// `x` times the normal distribution function of `x`, computed in float with the error function.
+    GeluErf,
 }
 
 impl UnaryOp {
@@ -31,12 +37,23 @@ impl UnaryOp {
     const fn has_assembly(self) -> bool {
         matches!(self, Self::Relu | Self::Tanh)
     }
+
+    /// The instructions for 64 bits, with the load and the store. Any function beyond arithmetic takes 32 at a time.
+    const fn instructions(self) -> usize {
+        match self {
+            Self::Absolute | Self::Negate | Self::Square | Self::Relu => 3,
+            Self::Inverse | Self::Sqrt | Self::Exponent | Self::Logarithm | Self::Tanh => 4,
+            // A tile has no instruction for the error function, so this allows for a polynomial and an exponential.
+            Self::GeluErf => 20,
+        }
+    }
 }
 
 /// Applies `OP` to each element.
 #[vertex(
     name = "popops::UnaryOp1D",
-    instances([Absolute, Negate, Square, Relu, Inverse, Sqrt, Exponent, Logarithm, Tanh], [f32, Half]),
+    instances([Absolute, Negate, Square, Relu, Inverse, Sqrt, Exponent, Logarithm, Tanh, GeluErf], [f32, Half]),
+    cycles = shared(vectors::<T>(out.len()), OP.instructions()),
     assembly = OP.has_assembly()
 )]
 pub struct UnaryOp1D<const OP: UnaryOp, T: Float> {
@@ -67,6 +84,7 @@ impl<const OP: UnaryOp, T: Float> UnaryOp1D<OP, T> {
                 UnaryOp::Exponent => x.exp(),
                 UnaryOp::Logarithm => x.ln(),
                 UnaryOp::Tanh => x.tanh(),
+                UnaryOp::GeluErf => (x.widen() * (0.5 + 0.5 * (x.widen() * FRAC_1_SQRT_2).erf())).narrow(),
             };
         });
     }

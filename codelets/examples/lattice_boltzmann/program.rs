@@ -22,7 +22,7 @@ impl Lattice {
         let (speeds, mean) = (graph.variable::<f32>("speeds", [size]), graph.variable::<f32>("mean speed", []));
 
         // A row for each worker, if a tile can hold both grids' and a halo, and more if there are too few tiles.
-        let rows_that_fit = graph.target().tile_bytes() / (2 * 9 * (size + 2) * size_of::<f32>());
+        let rows_that_fit = graph.room() / (2 * 9 * (size + 2) * size_of::<f32>());
         let band = WORKERS.min(rows_that_fit.saturating_sub(1)).max(size.div_ceil(graph.target().tiles()));
         for row in 0..size {
             [&even, &odd, &speeds].into_iter().for_each(|tensor| graph.map(&tensor.index(row), row / band));

@@ -1,145 +1,203 @@
-//! Operations that work on each element, or each pixel, on the tile that has it.
+//! Functions of each element, or of each pair of elements, computed on the tiles that have them.
+
+use std::{any::Any, fmt::Debug, ops::Range};
 
 use vertex_runtime::{
-    graph::{Graph, Program, Tensor},
+    graph::{AnyTensor, Graph, Program, Tensor},
     prelude::*,
-    vertex::Instantiated,
+    vertex::Instance,
 };
 
 use super::{
     ShapeError,
-    plan::{among_workers, follow, rows, settle},
-    shape::{require, shaped, sound},
+    mapping::{Shares, settle_evenly, shares},
+    plan::transient,
+    shape::{broadcast_shape, instance, require, sound},
 };
 use crate::{
-    inverse_std_deviation::InverseStdDeviation,
-    normalise_image::{NormaliseImage, pack_pixels},
-    scalar_multiply::{ScalarMultiply1D, ScalarMultiply1DInplace, ScalarMultiply2D, ScalarMultiply2DInplace},
+    binary_op::{BinaryOp, Comparison},
+    unary_op::UnaryOp,
 };
 
-/// `input` times `scalar`, which is first rounded to half if that loses less than `tolerance` of it.
-pub fn scalar_multiply(
+/// A value that is repeated so many times in a row is sent once and repeated by a vertex, and not sent for each.
+const LEAST_REPEATED: usize = 8;
+
+/// `operation` of each element.
+pub fn unary<T: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
-    input: &Tensor<Half>,
-    scalar: &Tensor<f32>,
-    tolerance: f32,
-) -> Result<Tensor<Half>, ShapeError> {
-    let scalar = &checked_scalar(graph, input, scalar)?;
-    let (output, set) = (graph.variable("scalar_multiply/output", input.shape()), graph.compute_set("scalar_multiply"));
-    let (values, products) = (input.flatten(), output.flatten());
-    for (tile, regions) in follow(graph, input, 1) {
-        if let [region] = &regions[..] {
-            let [in1, out] = [&values, &products].map(|flat| settle(graph, flat.slice(region.clone()), tile));
-            graph.add_vertex(set, tile, ScalarMultiply1D::binding().in1(in1).in2(scalar).tolerance(tolerance).out(out));
-            continue;
-        }
-        for share in among_workers(&regions) {
-            let [in1, out] = [&values, &products].map(|flat| rows(graph, flat, &share, tile));
-            graph.add_vertex(set, tile, ScalarMultiply2D::binding().in1(in1).in2(scalar).tolerance(tolerance).out(out));
-        }
-    }
-    steps.push(set.into());
-    Ok(output)
+    operation: UnaryOp,
+    input: &Tensor<T>,
+) -> Result<Tensor<T>, ShapeError> {
+    let vertex = instance(format!("popops::UnaryOp1D<{operation:?},{}>", T::TYPE))?;
+    apply(graph, steps, &step_name(operation), [("input", input)], |[input], out| {
+        Binding::new(vertex).set("in", input).set("out", out)
+    })
 }
 
-/// [`scalar_multiply`], in place. As in PopLibs, a tile that has one region of `tensor` never rounds the scalar.
-pub fn scalar_multiply_in_place(
+/// The GELU of each element, in its exact form with the error function.
+pub fn gelu<T: Float>(graph: &mut Graph, steps: &mut Vec<Program>, input: &Tensor<T>) -> Result<Tensor<T>, ShapeError> {
+    unary(graph, steps, UnaryOp::GeluErf, input)
+}
+
+/// Each element converted to `Dst`, between `f32`, `Half` and the integers `i32` and `u8`, but not between those two.
+///
+/// A tensor that has the type already is given back as it is.
+pub fn cast<Dst: Convert>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
-    tensor: &Tensor<Half>,
-    scalar: &Tensor<f32>,
-    tolerance: f32,
-) -> Result<(), ShapeError> {
-    let scalar = &checked_scalar(graph, tensor, scalar)?;
-    let (values, set) = (tensor.flatten(), graph.compute_set("scalar_multiply_in_place"));
-    for (tile, regions) in follow(graph, tensor, 1) {
-        if let [region] = &regions[..] {
-            let vertex = ScalarMultiply1DInplace::binding().in1_out(settle(graph, values.slice(region.clone()), tile));
-            graph.add_vertex(set, tile, vertex.in2(scalar).tolerance(tolerance));
-            continue;
-        }
-        for share in among_workers(&regions) {
-            let vertex = ScalarMultiply2DInplace::binding().in1_out(rows(graph, &values, &share, tile));
-            graph.add_vertex(set, tile, vertex.in2(scalar).tolerance(tolerance));
-        }
+    input: &Tensor<impl Convert>,
+) -> Result<Tensor<Dst>, ShapeError> {
+    fn vertex<Src: Element, Dst: Element>(_: &Tensor<Src>) -> Result<&'static Instance, ShapeError> {
+        instance(format!("popops::Cast1D<{},{}>", Src::TYPE, Dst::TYPE))
     }
-    steps.push(set.into());
-    Ok(())
-}
-
-fn checked_scalar(graph: &mut Graph, input: &Tensor<Half>, scalar: &Tensor<f32>) -> Result<Tensor<f32>, ShapeError> {
     sound("input", input)?;
-    require("scalar", scalar, scalar.len() == 1, "one element")?;
-    Ok(settle(graph, scalar.clone(), 0))
+    if let Some(same) = same_type(input) {
+        settle_evenly(graph, input);
+        return Ok(same);
+    }
+    let vertex = vertex::<_, Dst>(input)?;
+    apply(graph, steps, "cast", [("input", input)], |[input], out| {
+        Binding::new(vertex).set("numElems", input.len()).set("src", input).set("dst", out)
+    })
 }
 
-/// `1 / sqrt((variance + eps) * scale_var)`, where `power` is the variance if `STABLE`, and else the mean square.
-pub fn inverse_std_deviation<Mean: Float, Power: Float, Out: Float, const STABLE: bool>(
+/// `tensor` itself, if its elements are of type `U`.
+pub(super) fn same_type<U: Element>(tensor: &Tensor<impl Element>) -> Option<Tensor<U>> {
+    (tensor as &dyn Any).downcast_ref().cloned()
+}
+
+/// `operation` of each pair of elements, once the two are broadcast to one shape as in NumPy.
+///
+/// The elements may be `f32` or `Half`, and also `i32` for a sum, a difference or a product.
+pub fn binary<T: Number>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
-    mean: &Tensor<Mean>,
-    power: &Tensor<Power>,
-    scale_var: f32,
-    eps: f32,
-) -> Result<Tensor<Out>, ShapeError>
-where
-    InverseStdDeviation<Mean, Power, Out, STABLE>: Instantiated,
-{
-    sound("mean", mean)?;
-    shaped("power", power, mean.shape())?;
-    let output = graph.variable::<Out>("inverse_std_deviation/output", mean.shape());
-    let set = graph.compute_set("inverse_std_deviation");
-    let (means, powers, results) = (mean.flatten(), power.flatten(), output.flatten());
-    for (tile, regions) in follow(graph, mean, 1) {
-        for share in among_workers(&regions) {
-            let vertex = InverseStdDeviation::<Mean, Power, Out, STABLE>::binding()
-                .mean(rows(graph, &means, &share, tile))
-                .power(rows(graph, &powers, &share, tile))
-                .i_std_dev(rows(graph, &results, &share, tile));
-            graph.add_vertex(set, tile, vertex.scale_var(scale_var).eps(eps));
+    operation: BinaryOp,
+    left: &Tensor<T>,
+    right: &Tensor<T>,
+) -> Result<Tensor<T>, ShapeError> {
+    apply_to_pairs(graph, steps, operation, left, right)
+}
+
+/// Whether `comparison` holds for each pair of elements, once the two are broadcast to one shape as in NumPy.
+pub fn compare<T: Float>(
+    graph: &mut Graph,
+    steps: &mut Vec<Program>,
+    comparison: Comparison,
+    left: &Tensor<T>,
+    right: &Tensor<T>,
+) -> Result<Tensor<bool>, ShapeError> {
+    apply_to_pairs(graph, steps, comparison, left, right)
+}
+
+macro_rules! arithmetic {
+    ($($name:ident, $operation:ident, $operator:literal;)*) => {$(
+        #[doc = concat!("`left ", $operator, " right`, as [`binary`] computes it.")]
+        pub fn $name<T: Number>(
+            graph: &mut Graph,
+            steps: &mut Vec<Program>,
+            left: &Tensor<T>,
+            right: &Tensor<T>,
+        ) -> Result<Tensor<T>, ShapeError> {
+            binary(graph, steps, BinaryOp::$operation, left, right)
         }
+    )*};
+}
+
+arithmetic! {
+    add, Add, "+";
+    subtract, Subtract, "-";
+    multiply, Multiply, "*";
+    divide, Divide, "/";
+}
+
+fn apply_to_pairs<In: Element, Out: Element>(
+    graph: &mut Graph,
+    steps: &mut Vec<Program>,
+    operation: impl Debug,
+    left: &Tensor<In>,
+    right: &Tensor<In>,
+) -> Result<Tensor<Out>, ShapeError> {
+    let vertex = instance(format!("popops::BinaryOp1D<{operation:?},{}>", In::TYPE))?;
+    apply(graph, steps, &step_name(operation), [("left", left), ("right", right)], |[left, right], out| {
+        Binding::new(vertex).set("in1", left).set("in2", right).set("out", out)
+    })
+}
+
+/// Adds a step called `name`, in which each tile has the `vertex` for its share of the named `operands` and the result.
+fn apply<In: Element, Out: Element, const N: usize>(
+    graph: &mut Graph,
+    steps: &mut Vec<Program>,
+    name: &str,
+    operands: [(&str, &Tensor<In>); N],
+    vertex: impl Fn([Tensor<In>; N], Tensor<Out>) -> Binding<AnyTensor>,
+) -> Result<Tensor<Out>, ShapeError> {
+    let mut shape = Vec::new();
+    for (role, operand) in operands {
+        let both = broadcast_shape(&shape, operand.shape());
+        require(role, operand, both.is_some(), &format!("one that broadcasts with {shape:?}"))?;
+        shape = both.unwrap_or_default();
+        sound(role, &operand.broadcast(&shape))?;
+    }
+    let operands = operands.map(|(_, operand)| operand);
+    operands.iter().for_each(|operand| settle_evenly(graph, operand));
+    let output = graph.variable::<Out>(format!("{name}/output"), &shape);
+    let shares = shares(graph, output.len(), operands.into_iter().find(|operand| operand.len() == output.len()));
+    let mut flat = Vec::new();
+    for operand in operands {
+        flat.push(graph.scope(name, |graph| broadcast(graph, steps, operand, &shape, &shares))?);
+    }
+    let set = graph.compute_set(name);
+    for (&tile, regions) in &shares {
+        let out = output.regions(regions);
+        graph.map(&out, tile);
+        graph.add_vertex(set, tile, vertex(std::array::from_fn(|at| flat[at].regions(regions)), out));
     }
     steps.push(set.into());
     Ok(output)
 }
 
-/// The terms of `(channel * in_scale - offset) * scale`, each of which is rounded to the output type.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Normalisation {
-    /// What every channel is multiplied by first.
-    pub in_scale: f32,
-    /// What is subtracted from each channel.
-    pub offsets: [f32; 3],
-    /// What each channel is multiplied by at the end.
-    pub scales: [f32; 3],
-}
-
-/// Normalises pixels whose last axis is three channels, and adds a fourth channel of zero.
-pub fn normalise_image<In: Number, Out: Float>(
+/// The elements of `operand` once it is broadcast to `shape`, along one axis, for tiles that take these `shares`.
+fn broadcast<T: Element>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
-    image: &Tensor<In>,
-    normalisation: Normalisation,
-) -> Result<Tensor<Out>, ShapeError>
-where
-    NormaliseImage<In, Out>: Instantiated,
-{
-    require("image", image, image.shape().last() == Some(&3), "a last axis of 3 channels")?;
-    let shape = [&image.shape()[..image.shape().len() - 1], &[4]].concat();
-    let (output, set) = (graph.variable::<Out>("normalise_image/output", shape), graph.compute_set("normalise_image"));
-    let (channels, padded) = (image.reshape([image.len() / 3, 3]), output.reshape([image.len() / 3, 4]));
-    let [offsets, scales] = [normalisation.offsets, normalisation.scales].map(|terms| terms.map(f32::narrow::<Out>));
-    for (tile, regions) in follow(graph, image, 3) {
-        for pixels in regions {
-            let vertex = NormaliseImage::<In, Out>::binding()
-                .packed_n_pixels(pack_pixels(pixels.len()))
-                .r#in(settle(graph, channels.slice(pixels.clone()), tile))
-                .out(settle(graph, padded.slice(pixels), tile))
-                .in_scale(normalisation.in_scale.narrow::<Out>());
-            graph.add_vertex(set, tile, vertex.offsets(offsets).scales(scales));
+    operand: &Tensor<T>,
+    shape: &[usize],
+    shares: &Shares,
+) -> Result<Tensor<T>, ShapeError> {
+    // Along the axes from `split` on, the operand has one value.
+    let ones = operand.shape().iter().rev().take_while(|&&len| len == 1).count();
+    let split = if ones == operand.shape().len() { 0 } else { shape.len() - ones };
+    let times: usize = shape[split..].iter().product();
+    if times < LEAST_REPEATED {
+        return Ok(operand.broadcast(shape).flatten());
+    }
+    let values = operand.reshape(&operand.shape()[..operand.shape().len() - ones]).broadcast(&shape[..split]).flatten();
+    let vertex = instance(format!("RepeatValues<{}>", T::TYPE))?;
+    let (repeated, set) = (transient::<T>(graph, "repeated", [values.len() * times]), graph.compute_set("repeat"));
+    for (&tile, regions) in shares {
+        let (mut positions, mut rows) = (Vec::new(), Vec::new());
+        for &Range { start, end } in regions {
+            positions.push(start / times..end.div_ceil(times));
+            let row = |value: usize| repeated.slice(start.max(value * times)..end.min((value + 1) * times));
+            rows.extend((start / times..end.div_ceil(times)).map(row));
         }
+        graph.map(&repeated.regions(regions), tile);
+        graph.add_vertex(set, tile, Binding::new(vertex).set("values", values.regions(&positions)).set("out", rows));
     }
     steps.push(set.into());
-    Ok(output)
+    Ok(repeated)
+}
+
+/// The name of an operation's variant in lower case, with underscores between its words.
+fn step_name(operation: impl Debug) -> String {
+    let mut name = String::new();
+    for letter in format!("{operation:?}").chars() {
+        if letter.is_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }

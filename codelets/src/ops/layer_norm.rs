@@ -10,7 +10,7 @@ use vertex_runtime::{
 
 use super::{
     ShapeError,
-    plan::{GRAIN, settle},
+    mapping::{GRAIN, settle},
     shape::{require, shaped},
 };
 use crate::layer_norm::{AddLayerNormMoments, LayerNormApply, LayerNormMomentsSupervisor, SCRATCH};

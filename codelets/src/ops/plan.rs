@@ -1,86 +1,159 @@
-//! Divides work among tiles, and a tile's work among its workers.
+//! The planner, which cuts an operation's work into blocks for the tiles.
+//!
+//! An operation gives the axes of its work, and what one block would cost. The planner tries every way of cutting the
+//! axes into equal parts, and takes the quickest whose blocks fit a tile. If there must be more blocks than tiles, they
+//! run in rounds, each of which is a compute set.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 use vertex_runtime::{
-    graph::{Graph, MIN_BYTES_PER_TILE, Tensor, split_evenly},
+    graph::{AnyTensor, Graph, Program, Tensor},
     prelude::*,
 };
 
-/// Items in which work is divided. So many of any reference vertex's are a multiple of its edges' alignment.
-pub(super) const GRAIN: usize = 4;
+use super::ShapeError;
 
-/// An even division among the tiles of `len` items, each of which takes `bytes` on its tile.
-///
-/// An item has `narrowest` bytes in the tensor where it is smallest. As far as memory allows, each tile gets Poplar's
-/// minimum of that tensor, and a grain for each worker.
-pub(super) fn spread(
-    graph: &Graph,
-    len: usize,
-    bytes: usize,
-    narrowest: usize,
-) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
-    let wanted = MIN_BYTES_PER_TILE.div_ceil(narrowest).max(GRAIN * WORKERS);
-    // A share can be nearly twice the minimum, and a quarter of a tile leaves room for copies and tables.
-    let affordable = graph.target().tile_bytes() / 8 / bytes.max(1) / GRAIN * GRAIN;
-    split_evenly(len, GRAIN, wanted.min(affordable), graph.target().tiles()).enumerate()
+/// The cycles that one more step is taken to cost, for its synchronisation and its vertices' starts.
+pub(super) const STEP: usize = 300;
+/// The most rounds that the planner tries.
+const MOST_ROUNDS: usize = 64;
+/// A block may take this fraction of a tile. The rest is for the operands themselves, and all else that is live.
+const MEMORY_DIVISOR: usize = 4;
+
+/// One axis of the work, which may be cut at multiples of `grain`.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub len: usize,
+    pub grain: usize,
 }
 
-/// The items of `tensor`, of `width` elements each, by the tile that has them, to the nearest grain.
-/// If any is on no tile, they are spread evenly.
-pub(super) fn follow<T: Element>(
-    graph: &Graph,
-    tensor: &Tensor<T>,
-    width: usize,
-) -> BTreeMap<usize, Vec<Range<usize>>> {
-    let (len, bytes, mut done) = (tensor.len() / width, width * size_of::<T>(), 0);
-    let mapped = graph.mapping(tensor).into_iter().map(|(elements, tile)| {
-        let end = elements.end.div_ceil(width).next_multiple_of(GRAIN).min(len);
-        Some((tile?, std::mem::replace(&mut done, end)..end))
-    });
-    let parts = mapped.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty());
-    let mut by_tile = BTreeMap::<_, Vec<_>>::new();
-    for (tile, items) in parts.unwrap_or_else(|| spread(graph, len, bytes, bytes).collect()) {
-        if !items.is_empty() {
-            by_tile.entry(tile).or_default().push(items);
-        }
+/// What one block takes on its tile.
+pub(super) struct Cost {
+    /// The cycles in which it computes, and those that later steps need on account of how the work is cut.
+    pub cycles: usize,
+    /// The bytes of its edges, all of which are taken to be exchanged.
+    pub bytes: usize,
+}
+
+impl Cost {
+    /// The cost of a way to cut the work that must not be chosen.
+    pub const IMPOSSIBLE: Self = Self { cycles: 0, bytes: usize::MAX };
+}
+
+/// A way to cut work with `N` axes.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<const N: usize> {
+    lens: [usize; N],
+    /// The shape of a block. The last along an axis may be shorter.
+    pub block: [usize; N],
+    /// How many blocks there are along each axis.
+    pub parts: [usize; N],
+}
+
+/// One tile's work in one round.
+pub(super) struct Block<const N: usize> {
+    pub tile: usize,
+    /// Its position among all the blocks, in row-major order, and among those along each axis.
+    pub number: usize,
+    pub part: [usize; N],
+    pub ranges: [Range<usize>; N],
+}
+
+impl<const N: usize> Block<N> {
+    /// Its part of `tensor`, whose first axes are these `axes` of the work.
+    pub fn of<T: Element, const R: usize>(&self, tensor: &Tensor<T>, axes: [usize; R]) -> Tensor<T> {
+        tensor.slice_axes(&axes.map(|axis| self.ranges[axis].clone()))
     }
-    by_tile
+
+    /// Maps a part of a result to its tile, and gives that part.
+    pub fn claim<T: Element>(&self, graph: &mut Graph, part: Tensor<T>) -> Tensor<T> {
+        graph.map(&part, self.tile);
+        part
+    }
 }
 
-/// Cuts `regions` into an even share for each worker that gets any.
-pub(super) fn among_workers(regions: &[Range<usize>]) -> Vec<Vec<Range<usize>>> {
-    let each = regions.iter().map(Range::len).sum::<usize>().div_ceil(WORKERS).next_multiple_of(GRAIN);
-    let (mut shares, mut room) = (Vec::new(), 0);
-    for mut region in regions.iter().cloned() {
-        while !region.is_empty() {
-            if room == 0 {
-                shares.push(Vec::new());
-                room = each;
+impl<const N: usize> Plan<N> {
+    /// The quickest plan for `axes`. `cost` is given the shape of a block, and the number of blocks along each axis.
+    pub fn new(
+        graph: &Graph,
+        axes: [Axis; N],
+        cost: impl Fn([usize; N], [usize; N]) -> Cost,
+    ) -> Result<Self, ShapeError> {
+        let (target, lens) = (graph.target(), axes.map(|axis| axis.len));
+        let room = graph.room() / MEMORY_DIVISOR;
+        let quickest = |rounds: usize| {
+            let mut best: Option<(usize, Self)> = None;
+            Self { lens, block: lens, parts: [1; N] }.for_each_cut(&axes, rounds * target.tiles(), &mut |plan| {
+                let Cost { cycles, bytes } = cost(plan.block, plan.parts);
+                if bytes > room {
+                    return;
+                }
+                // A cycle for each block keeps small work from spreading over tiles that would hardly speed it up.
+                let total = plan.blocks().div_ceil(target.tiles()) * (STEP + cycles + bytes / 4) + plan.blocks();
+                if best.is_none_or(|(least, _)| total < least) {
+                    best = Some((total, plan));
+                }
+            });
+            best.map(|(_, plan)| plan)
+        };
+        let plan = (0..=MOST_ROUNDS.ilog2()).find_map(|doublings| quickest(1 << doublings));
+        plan.ok_or_else(|| ShapeError(format!("work of shape {lens:?} is too large for the tiles of an {target}")))
+    }
+
+    fn blocks(&self) -> usize {
+        self.parts.iter().product()
+    }
+
+    /// Visits every way to cut the last axes, which are `axes`, into at most `most` blocks.
+    fn for_each_cut(mut self, axes: &[Axis], most: usize, visit: &mut impl FnMut(Self)) {
+        let Some((&Axis { len, grain }, later)) = axes.split_first() else { return visit(self) };
+        let (axis, grains, mut parts) = (N - axes.len(), len.div_ceil(grain).max(1), 1);
+        while parts <= most {
+            let each = grains.div_ceil(parts);
+            (self.block[axis], self.parts[axis]) = (len.min(each * grain), parts);
+            self.for_each_cut(later, most / parts, visit);
+            if each == 1 {
+                break;
             }
-            let (taken, worker) = (room.min(region.len()), shares.len() - 1);
-            shares[worker].push(region.start..region.start + taken);
-            (region.start, room) = (region.start + taken, room - taken);
+            // This is the fewest parts that make a block shorter.
+            parts = grains.div_ceil(each - 1);
         }
     }
-    shares
-}
 
-/// Gives `tensor`, having mapped to `tile` whatever part of it was on none.
-pub(super) fn settle<T: Element>(graph: &mut Graph, tensor: Tensor<T>, tile: usize) -> Tensor<T> {
-    let flat = tensor.flatten();
-    for (elements, _) in graph.mapping(&flat).into_iter().filter(|(_, tile)| tile.is_none()) {
-        graph.map(&flat.slice(elements), tile);
+    /// Appends the steps called `name`, in which each block has the vertex that `vertex` gives for it.
+    pub fn add_steps(
+        &self,
+        graph: &mut Graph,
+        steps: &mut Vec<Program>,
+        name: &str,
+        mut vertex: impl FnMut(&mut Graph, &Block<N>) -> Binding<AnyTensor>,
+    ) {
+        let tiles = graph.target().tiles();
+        for round in 0..self.blocks().div_ceil(tiles) {
+            let set = graph.compute_set(name);
+            for block in self.round(round, tiles) {
+                let binding = vertex(graph, &block);
+                graph.add_vertex(set, block.tile, binding);
+            }
+            steps.push(set.into());
+        }
     }
-    tensor
+
+    /// The blocks of one round, on a chip with so many `tiles`.
+    pub fn round(self, round: usize, tiles: usize) -> impl Iterator<Item = Block<N>> {
+        (0..tiles).zip(round * tiles..self.blocks()).map(move |(tile, number)| {
+            let along = |axis: usize| number / self.parts[axis + 1..].iter().product::<usize>() % self.parts[axis];
+            let part: [usize; N] = std::array::from_fn(along);
+            let range =
+                |axis: usize| part[axis] * self.block[axis]..self.lens[axis].min((part[axis] + 1) * self.block[axis]);
+            Block { tile, number, part, ranges: std::array::from_fn(range) }
+        })
+    }
 }
 
-/// The `regions` of `flat`, [settled](settle) on `tile`.
-pub(super) fn rows<T: Element>(
-    graph: &mut Graph,
-    flat: &Tensor<T>,
-    regions: &[Range<usize>],
-    tile: usize,
-) -> Vec<Tensor<T>> {
-    regions.iter().map(|region| settle(graph, flat.slice(region.clone()), tile)).collect()
+/// A variable that an operation needs only for itself.
+pub(super) fn transient<T: Element>(graph: &mut Graph, name: &str, shape: impl AsRef<[usize]>) -> Tensor<T> {
+    let variable = graph.variable(name, shape);
+    graph.mark_transient(&variable);
+    variable
 }

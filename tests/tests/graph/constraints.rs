@@ -27,6 +27,7 @@ impl<const REGIONS: bool> Link<REGIONS> {
 #[track_caller]
 fn copies_for(vertex: &str, lens: &[usize], links: &[(usize, usize)]) -> usize {
     let mut graph = Graph::default();
+    graph.set_reserve(0);
     let firsts = Vec::from_iter(lens.iter().map(|&len| on_tile::<f32>(&mut graph, "x", len, 0).slice(0..1)));
     let (mut sets, mut expected) = (Vec::new(), vec![1.0; lens.len()]);
     for &(from, to) in links {

@@ -239,3 +239,29 @@ fn temporaries_of_different_steps_share_memory() {
     run_clean(&mut engine);
     assert_eq!(engine.read(&tensors[3]).unwrap(), vec![4.0; LEN]);
 }
+
+#[test]
+fn an_input_in_pieces_reaches_many_tiles_with_its_unwritten_elements() {
+    for is_written in [true, false] {
+        let mut graph = Graph::default();
+        let parts = [0, 1, 9].map(|tile| on_tile::<f32>(&mut graph, "part", 2, tile));
+        let (from, set) = (Tensor::concat(&parts, 0), graph.compute_set("add"));
+        let results = [0, 1, 2].map(|tile| {
+            let to = on_tile::<f32>(&mut graph, "to", 6, tile);
+            graph.add_vertex(set, tile, AddOne::<f32>::binding().from(&from).to(&to));
+            to
+        });
+        let mut engine = graph.compile(set, Mode::Checked).unwrap();
+        let traffic = engine.record().steps[0].traffic;
+        assert_eq!((traffic.exchanged_bytes, traffic.local_bytes, traffic.exchange_cycles), (56, 16, 6));
+        let len = if is_written { 6 } else { 5 };
+        engine.write(&from.slice(0..len), &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0][..len]).unwrap();
+        if is_written {
+            run_clean(&mut engine);
+            results.iter().for_each(|to| assert_eq!(engine.read(to).unwrap(), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]));
+        } else {
+            let finding = only_fault(&mut engine);
+            assert_eq!((finding.element, finding.count), (Some(5), 3));
+        }
+    }
+}

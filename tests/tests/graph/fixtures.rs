@@ -1,5 +1,10 @@
 //! Small vertices, and short ways to make graphs of them.
 
+use proptest::test_runner::{Config, RngSeed};
+use rand_xoshiro::{
+    Xoshiro256PlusPlus,
+    rand_core::{Rng, SeedableRng},
+};
 use vertex_runtime::{
     finding::Finding,
     graph::{CopyReason, Engine, Graph, Problem, Program, RunError, Tensor},
@@ -87,4 +92,26 @@ pub fn only_problem(graph: Graph, program: impl Into<Program>) -> Problem {
 /// The field and the reason of every copied edge.
 pub fn copies(engine: &Engine) -> Vec<(&'static str, CopyReason)> {
     engine.record().steps.iter().flat_map(|step| &step.copies).map(|copies| (copies.field, copies.reason)).collect()
+}
+
+/// The source of every choice in one case of a property test.
+pub struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0.next_u32() as usize % limit
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}
+
+/// So many cases, which are the same each time. A seed cannot be shrunk.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
 }

@@ -1,26 +1,14 @@
 //! Random views, mappings, copies and vertices, against a model in which a view is a list of places in one array.
 
-use proptest::{prelude::*, test_runner::RngSeed};
-use rand_xoshiro::{
-    Xoshiro256PlusPlus,
-    rand_core::{Rng, SeedableRng},
-};
+use proptest::prelude::*;
 use vertex_runtime::{
     graph::{Graph, ProblemKind, Program, Tensor},
     prelude::{Half, Mode},
 };
 
-use crate::fixtures::{AddOne, halves};
+use crate::fixtures::{AddOne, Dice, halves, seeded};
 
 const TILES: usize = 3;
-
-struct Dice(Xoshiro256PlusPlus);
-
-impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0.next_u32() as usize % limit
-    }
-}
 
 /// A tensor, with the shape and the places in the array that it should have.
 #[derive(Clone)]
@@ -76,7 +64,7 @@ impl View {
         let (rank, all) = (self.shape.len(), self.places.len());
         let axis = dice.below(rank);
         let (len, cut) = (self.shape[axis], dice.below(self.shape[axis].max(1)));
-        match dice.below(12) {
+        match dice.below(13) {
             0 | 1 => self.slice(axis, cut / 2, len - cut),
             2 if rank > 1 && self.shape[0] > 0 => {
                 let row = dice.below(self.shape[0]);
@@ -99,6 +87,11 @@ impl View {
                     at[axis + 1] = 0;
                     thin.at(&at[1..])
                 })
+            }
+            10 => {
+                let (tensor, places) = (self.tensor.regions(&[all / 2..all, all / 3..all / 2]), &self.places);
+                let places = [&places[all / 2..], &places[all / 3..all / 2]].concat();
+                Self::new(tensor, vec![places.len()], |at| places[at[0]])
             }
             9 if dice.below(4) == 0 => self.slice(axis, cut, 0),
             _ => {
@@ -190,17 +183,11 @@ fn hold_against_the_model(dice: &mut Dice, mode: Mode) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 500,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn a_graph_moves_what_a_flat_array_would(seed: u64, checked: bool) {
         let mode = if checked { Mode::Checked } else { Mode::Fast };
-        hold_against_the_model(&mut Dice(Xoshiro256PlusPlus::seed_from_u64(seed)), mode);
+        hold_against_the_model(&mut Dice::new(seed), mode);
     }
 }

@@ -27,7 +27,8 @@ fn the_summary_has_memory_steps_and_findings() {
     let text = Profile::new(after_running("values", 1000).record()).to_string();
     let expected = "\
 ipu2, checked mode: 2 of 1,472 tiles in use
-memory: 64 B in all; tile 0 is the fullest, with 48 B of 624.0 KiB
+memory: 64 B in all; tile 0 is the fullest, with 48 B of 608.0 KiB
+reserve: 16.0 KiB more on each tile, for code and stacks
 vertices: 1
 cycles: 248,000
 
@@ -35,9 +36,14 @@ variable  size  tiles  most on a tile
 values    16 B      1            16 B
 result    16 B      1            16 B
 
-step                    runs  vertices  compute  exchange  balance  exchanged  copied
-execute add to values  1,000         1      240         4     0.1%       16 B     0 B
-copy result to values  1,000         0        0         4        -       16 B     0 B
+live on tile 0 in add to values           use  size
+result                               variable  16 B
+add to values                    vertex state  16 B
+add to values                     temporaries  16 B
+
+step                    runs  vertices  compute  exchange  balance  exchanged  copied  most live
+execute add to values  1,000         1      240         4     0.1%       16 B     0 B       48 B
+copy result to values  1,000         0        0         4        -       16 B     0 B       32 B
 
 warning[non_finite]";
     assert!(
@@ -83,9 +89,9 @@ fn a_refused_graph_still_has_a_profile() {
     let _ = on_tile::<u8>(&mut graph, "huge", 700 << 10, 65);
     let refusal = graph.compile(Program::default(), Mode::Fast).unwrap_err();
     let profile = Profile::new(refusal.record());
-    assert!(profile.to_string().contains("tile 65 is the fullest, with 700.0 KiB of 624.0 KiB"));
+    assert!(profile.to_string().contains("tile 65 is the fullest, with 700.0 KiB of 608.0 KiB"));
     assert!(
-        profile.to_html().contains("77824 more than") && profile.to_html().contains(r#"<rect class="s7" x="1" y="1""#)
+        profile.to_html().contains("94208 more than") && profile.to_html().contains(r#"<rect class="s7" x="1" y="1""#)
     );
 }
 
@@ -123,4 +129,16 @@ fn variables_of_one_name_are_one_row() {
     assert!(profile.to_string().contains(rows), "{profile}");
     assert!(profile.to_html().contains("small (30 of that name)") && profile.to_html().contains("unsigned char [8]"));
     assert_eq!(engine.record().variables.len(), 31);
+}
+
+#[test]
+fn a_long_program_has_one_row_for_the_same_step_of_every_layer() {
+    let mut graph = Graph::default();
+    let value = on_tile::<f32>(&mut graph, "value", 4, 0);
+    let layers = (0..300).map(|at| graph.scope(format!("layer {at}"), |graph| add_one(graph, 1, &value, &value)));
+    let program = Program::sequence(layers);
+    let engine = graph.compile(program, Mode::Fast).unwrap();
+    let (text, page) = (Profile::new(engine.record()).to_string(), Profile::new(engine.record()).to_html());
+    assert!(text.contains("execute layer */add one (300 of that name)     0       300   72,000"), "{text}");
+    assert!(page.contains("Step 299, layer 299/add one") && page.matches("<tr>").count() < 20);
 }

@@ -26,7 +26,7 @@ fn every_problem_is_reported_at_once_and_by_name() {
   no tile has element 3 of `loose`
   in compute set `work`, `to` of vertex 1 (AddOne<float>) on tile 0 writes the constant `ones`
   in compute set `work`, `to` of vertex 2 (AddOne<float>) on tile 0 writes a broadcast view, which has element 1 of `loose` more than once (and 2 more like it)
-  tile 5 needs 716800 bytes, 77824 more than its 638976; the largest items are `huge` 716800"
+  tile 5 needs 716800 bytes, 94208 more than the 622592 that its reserve of 16384 leaves; the largest items are `huge` 716800"
     );
     assert_eq!(error.record().tiles[5].variables, 700 << 10);
 }
@@ -35,8 +35,7 @@ fn every_problem_is_reported_at_once_and_by_name() {
 fn a_tile_may_be_full_to_the_last_byte() {
     let fill = |last: usize| {
         let mut graph = Graph::default();
-        let _ =
-            [300, 1000, graph.target().tile_bytes() - 1400, last].map(|len| on_tile::<u8>(&mut graph, "part", len, 0));
+        let _ = [300, 1000, graph.room() - 1400, last].map(|len| on_tile::<u8>(&mut graph, "part", len, 0));
         graph
     };
     fill(100).compile(Program::default(), Mode::Checked).unwrap();
@@ -46,6 +45,7 @@ fn a_tile_may_be_full_to_the_last_byte() {
 #[test]
 fn many_full_tiles_are_one_problem_about_the_fullest() {
     let mut graph = Graph::default();
+    graph.set_reserve(0);
     let rows = graph.variable::<u8>("rows", [100, 640_000]);
     rows.rows().iter().enumerate().for_each(|(tile, row)| graph.map(row, tile));
     let _ = on_tile::<u8>(&mut graph, "extra", 8, 42);

@@ -32,6 +32,25 @@ impl Offset {
 /// The offsets of a field's even rows and of its odd ones. A field without rows has the first.
 pub(crate) type Offsets = [Offset; 2];
 
+/// The steps of a program during which a block is needed, from `first` to `last` inclusive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lifetime {
+    pub first: u32,
+    pub last: u32,
+}
+
+/// How many bytes of `blocks` are live as the steps go by: each step at which that may change, with the new total.
+pub(crate) fn live_bytes(blocks: impl Iterator<Item = (Lifetime, u32)>) -> Vec<(u32, usize)> {
+    let changes = blocks.flat_map(|(life, bytes)| [(life.first, i64::from(bytes)), (life.last + 1, -i64::from(bytes))]);
+    let (mut changes, mut total) = (Vec::from_iter(changes), 0);
+    changes.sort_unstable_by_key(|&(step, _)| step);
+    let totals = changes.chunk_by(|a, b| a.0 == b.0).map(|together| {
+        total += together.iter().map(|&(_, change)| change).sum::<i64>();
+        (together[0].0, total as usize)
+    });
+    totals.collect()
+}
+
 /// Consecutive bytes that need an address on a tile, or that have one which others must keep from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Block {
@@ -41,8 +60,8 @@ pub(crate) struct Block {
     pub packing: Packing,
     /// The address that it already has.
     pub pinned: Option<u32>,
-    /// The step during which it is needed, or `None` for always. Blocks of different steps may overlap.
-    pub lifetime: Option<u32>,
+    /// When it is needed, or `None` for always. Blocks that are never needed together may overlap.
+    pub lifetime: Option<Lifetime>,
     /// Whether the search for its address starts where the block before it ended. A long series of blocks then does not
     /// rescan the gaps between them.
     pub follows: bool,

@@ -1,13 +1,14 @@
 //! The placer, which gives addresses to the blocks of one tile, for a single launch or for a graph.
 //!
 //! It first chooses [regions](super::regions), and then places blocks by first fit: those that are confined by
-//! `interleaved` or by a constraint, and then the others round them. If that fails it tries again with tight packing,
-//! with the regions balanced, and with room set aside for the confined temporaries.
+//! `interleaved` or by a constraint, and then the others round them. Blocks with a lifetime come last, step by step,
+//! each into memory that those before it have given back. If that fails it tries again with tight packing, with the
+//! regions balanced, and with room set aside for the confined blocks that have a lifetime.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 use super::{
-    block::{Block, BlockConstraint, Packing, allowed_addresses},
+    block::{Block, BlockConstraint, Lifetime, Packing, allowed_addresses},
     regions::{Colouring, Regions},
 };
 use crate::{
@@ -105,25 +106,28 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// If it `reserves`, confined temporaries are placed before the unconfined lasting blocks can fill their region.
+    /// If it `reserves`, confined blocks with a lifetime are placed before the unconfined lasting ones can fill their
+    /// region.
     fn run(mut self, reserves: bool) -> Option<Placed> {
-        let TileBlocks { blocks, .. } = *self.tile;
-        let (mut lasting, mut steps) = ([Vec::new(), Vec::new()], BTreeMap::<u32, [Vec<usize>; 2]>::new());
-        for (position, block) in blocks.iter().enumerate().filter(|(_, block)| block.pinned.is_none()) {
-            let lists = block.lifetime.map_or(&mut lasting, |step| steps.entry(step).or_default());
-            lists[usize::from(!self.tile.is_confined(position))].push(position);
+        let tile = self.tile;
+        let (mut lasting, mut passing) = ([Vec::new(), Vec::new()], Vec::new());
+        for (position, block) in tile.blocks.iter().enumerate().filter(|(_, block)| block.pinned.is_none()) {
+            match block.lifetime {
+                Some(life) => passing.push((life, position)),
+                None => lasting[usize::from(!tile.is_confined(position))].push(position),
+            }
         }
+        passing.sort_by_key(|&(life, block)| (life.first, !tile.is_confined(block)));
         let [confined, unconfined] = &lasting;
         self.place_each(confined, 0)?;
         self.ceiling = self.stack_base(confined);
 
-        let mut reserved = Vec::new();
-        for [confined, _] in steps.values().filter(|_| reserves) {
-            self.place_each(confined, 0)?;
-            self.release(confined);
-            reserved.extend(confined.iter().map(|&block| self.placed.ranges[block].clone()));
-        }
-        // The temporaries of different steps overlap, so each claims only what those below it have not.
+        // A block that outlives its first step could stand where a later confined one must go, so it is early too.
+        let is_early = |life: Lifetime, block| reserves && (tile.is_confined(block) || life.first < life.last);
+        let early = Vec::from_iter(passing.iter().copied().filter(|&(life, block)| is_early(life, block)));
+        self.place_in_turn(&early, |_, _| false, 0)?;
+        // The blocks of different steps overlap, so each claims only what those below it have not.
+        let mut reserved = Vec::from_iter(early.iter().map(|&(_, block)| self.placed.ranges[block].clone()));
         reserved.sort_unstable_by_key(|range| range.start);
         reserved.iter().fold(0, |claimed, range| {
             self.placed.allocator.claim(range.start.max(claimed)..range.end);
@@ -131,20 +135,38 @@ impl Attempt<'_> {
         });
         let end = self.place_each(unconfined, 0)?;
         reserved.into_iter().for_each(|range| self.placed.allocator.release(range));
-
-        for [confined, unconfined] in steps.values() {
-            if reserves {
-                for &block in confined {
-                    self.placed.allocator.claim(self.placed.ranges[block].clone());
-                }
-            } else {
-                self.place_each(confined, 0)?;
-            }
-            self.place_each(unconfined, end)?;
-            self.release(confined);
-            self.release(unconfined);
-        }
+        self.place_in_turn(&passing, is_early, end)?;
         Some(self.placed)
+    }
+
+    /// Goes through the steps, taking memory for each of `blocks` when its life starts and giving it back when that
+    /// ends. They are in the order of their first steps. The search for an unconfined one starts at `from`.
+    fn place_in_turn(
+        &mut self,
+        blocks: &[(Lifetime, usize)],
+        is_placed: impl Fn(Lifetime, usize) -> bool,
+        from: u32,
+    ) -> Option<()> {
+        let mut endings = blocks.to_vec();
+        endings.sort_by_key(|(life, _)| life.last);
+        let (mut endings, mut new) = (endings.into_iter().peekable(), [Vec::new(), Vec::new()]);
+        for starting in blocks.chunk_by(|a, b| a.0.first == b.0.first) {
+            while let Some((_, block)) = endings.next_if(|(life, _)| life.last < starting[0].0.first) {
+                self.release(block);
+            }
+            new.iter_mut().for_each(Vec::clear);
+            for &(life, block) in starting {
+                if is_placed(life, block) {
+                    self.placed.allocator.claim(self.placed.ranges[block].clone());
+                } else {
+                    new[usize::from(!self.tile.is_confined(block))].push(block);
+                }
+            }
+            self.place_each(&new[0], 0)?;
+            self.place_each(&new[1], from)?;
+        }
+        endings.for_each(|(_, block)| self.release(block));
+        Some(())
     }
 
     /// The address from which those of `blocks` that belong in the upper region just reach the ceiling.
@@ -197,7 +219,7 @@ impl Attempt<'_> {
         elements
     }
 
-    fn release(&mut self, blocks: &[usize]) {
-        blocks.iter().for_each(|&block| self.placed.allocator.release(self.placed.ranges[block].clone()));
+    fn release(&mut self, block: usize) {
+        self.placed.allocator.release(self.placed.ranges[block].clone());
     }
 }

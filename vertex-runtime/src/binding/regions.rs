@@ -4,9 +4,9 @@
 //! with two parties that must be in opposite regions. An interleaved or a pinned block fixes which party of its
 //! component is in the upper region. In any other component that is free to choose, and is chosen by size.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use super::block::{Block, BlockConstraint};
+use super::block::{Block, BlockConstraint, live_bytes};
 use crate::{descriptor::Separation, target::Target};
 
 /// For each block, whether it must be in the upper region, or `None` if no `region` constraint names it.
@@ -161,9 +161,9 @@ impl Colouring {
 
 /// The most bytes that the blocks of `party` need at one time, beyond what pinned blocks already have.
 fn peak_bytes(blocks: &[Block], party: &[usize]) -> i64 {
-    let mut by_lifetime = HashMap::<Option<u32>, i64>::new();
-    for block in party.iter().map(|&position| &blocks[position]).filter(|block| block.pinned.is_none()) {
-        *by_lifetime.entry(block.lifetime).or_default() += i64::from(block.bytes.next_multiple_of(block.align));
-    }
-    by_lifetime.remove(&None).unwrap_or(0) + by_lifetime.into_values().max().unwrap_or(0)
+    let unpinned = party.iter().map(|&position| &blocks[position]).filter(|block| block.pinned.is_none());
+    let sizes = unpinned.map(|block| (block.lifetime, block.bytes.next_multiple_of(block.align)));
+    let lasting: i64 = sizes.clone().filter(|(life, _)| life.is_none()).map(|(_, bytes)| i64::from(bytes)).sum();
+    let levels = live_bytes(sizes.filter_map(|(life, bytes)| Some((life?, bytes))));
+    lasting + levels.into_iter().map(|(_, bytes)| bytes as i64).max().unwrap_or(0)
 }

@@ -14,6 +14,7 @@ impl fmt::Display for Finding {
             .id(self.kind.name())
             .elements(self.excerpts())
             .element(Level::NOTE.message(self.context()))
+            .elements(self.in_graph.as_ref().map(|place| Level::NOTE.message(place.describe(self.field))))
             .element(Level::HELP.message(self.hint.unwrap_or(self.kind.hint())));
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         f.write_str(&renderer.render(&[group]))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Kind, Level, Location};
+use super::{InGraph, Kind, Level, Location};
 
 /// Whether a finding failed the launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +62,9 @@ pub struct Finding {
     pub vertex: String,
     /// The tile, in a graph.
     pub tile: Option<usize>,
+    /// The compute set, the loops and the variable, in a graph.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub in_graph: Option<Box<InGraph>>,
     /// The field that it concerns.
     pub field: Option<&'static str>,
     /// The row of that field.
@@ -91,6 +94,7 @@ impl Finding {
             message,
             vertex,
             tile,
+            in_graph: None,
             field,
             row,
             element,
@@ -100,6 +104,12 @@ impl Finding {
             count: 1,
             hint: None,
         }
+    }
+
+    /// The same finding, as one of the vertex with this number in a compute set.
+    #[cfg(feature = "graph")]
+    pub(crate) fn of_vertex(self, number: u32) -> Self {
+        Self { in_graph: Some(Box::new(InGraph { vertex: number as usize, ..InGraph::default() })), ..self }
     }
 
     /// Adds this to `findings`, or to the count of the one there that it repeats.

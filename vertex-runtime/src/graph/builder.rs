@@ -1,6 +1,7 @@
 //! A graph under construction.
 
 use std::{
+    fmt::Display,
     ops::Range,
     panic::Location,
     sync::atomic::{AtomicU64, Ordering},
@@ -21,6 +22,9 @@ use crate::{
     target::{Target, WORD},
 };
 
+/// The bytes of each tile that a graph keeps for code and stacks, unless [`Graph::set_reserve`] says otherwise.
+pub const DEFAULT_RESERVE: usize = 16 << 10;
+
 /// Vertices that run together, none of which sees another's writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ComputeSet {
@@ -38,6 +42,11 @@ pub struct Graph {
     pub(super) variables: Vec<Variable>,
     pub(super) sets: Vec<VertexSet>,
     pub(super) problems: Problems,
+    /// Whether a variable is transient unless it is kept.
+    pub(super) all_transient: bool,
+    pub(super) reserve: usize,
+    /// The names of the open scopes, each followed by a slash.
+    prefix: String,
 }
 
 impl Default for Graph {
@@ -51,13 +60,39 @@ impl Graph {
     /// An empty graph for one chip.
     pub fn new(target: Target) -> Self {
         static GRAPHS: AtomicU64 = AtomicU64::new(1);
-        let (variables, sets, problems) = Default::default();
-        Self { id: GRAPHS.fetch_add(1, Ordering::Relaxed), target, variables, sets, problems }
+        let (id, (variables, sets, problems, prefix)) = (GRAPHS.fetch_add(1, Ordering::Relaxed), Default::default());
+        Self { id, target, variables, sets, problems, all_transient: false, reserve: DEFAULT_RESERVE, prefix }
     }
 
     /// The chip.
     pub fn target(&self) -> Target {
         self.target
+    }
+
+    /// The bytes that each tile has for data, beyond its [reserve](Self::set_reserve).
+    pub fn room(&self) -> usize {
+        self.target.tile_bytes() - self.reserve
+    }
+
+    /// Keeps so many bytes at the bottom of each tile for code and stacks, in place of [`DEFAULT_RESERVE`].
+    #[track_caller]
+    pub fn set_reserve(&mut self, bytes: usize) {
+        let (has, caller) = (self.target.tile_bytes(), Location::caller());
+        if bytes <= has {
+            self.reserve = bytes;
+        } else {
+            let message = format!("a reserve of {bytes} bytes is more than the {has} that a tile has, at {caller}");
+            self.problems.add_message(ProblemKind::Memory, message);
+        }
+    }
+
+    /// Calls `build`, and puts `name` and a slash before the name of each variable and compute set that it adds.
+    pub fn scope<R>(&mut self, name: impl Display, build: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.prefix.len();
+        self.prefix += &format!("{name}/");
+        let built = build(self);
+        self.prefix.truncate(outer);
+        built
     }
 
     /// Adds a variable, which starts unwritten and on no tile. The name is for messages and profiles.
@@ -79,6 +114,7 @@ impl Graph {
 
     #[track_caller]
     fn declare<T: Element>(&mut self, name: String, shape: &[usize], constant: Option<Values>) -> Tensor<T> {
+        let name = self.prefix.clone() + &name;
         let checked = len_of(shape, T::TYPE).and_then(|len| match constant.as_ref().map(Values::len) {
             Some(given) if given != len => Err(format!("{given} values were given for shape {shape:?}")),
             _ => Ok(AnyTensor::of_variable(self.id, self.variables.len() as u32, T::TYPE, shape)),
@@ -88,10 +124,51 @@ impl Graph {
             Err(why) => self.problems.add_unusable(&why, || why.to_string()),
             Ok(()) => {
                 let (shape, mapping) = (shape.to_vec(), Mapping::default());
-                self.variables.push(Variable { name, element: T::TYPE, shape, constant, mapping });
+                self.variables.push(Variable { name, element: T::TYPE, shape, constant, mapping, is_transient: None });
             }
         }
         tensor
+    }
+
+    /// Says that the host does not need the variables under `tensor`, so that each holds memory only from the first
+    /// step that uses it to the last. The engine then refuses to read or write it between runs.
+    ///
+    /// A variable that a program may read before writing it, as it does a weight, lasts all the same. So no result
+    /// depends on what is marked.
+    ///
+    /// ```
+    /// use vertex_runtime::{graph::{Graph, Program}, prelude::*};
+    ///
+    /// let mut graph = Graph::default();
+    /// let chain = [(); 4].map(|()| graph.variable::<f32>("link", [100]));
+    /// chain.iter().for_each(|link| graph.map(link, 0));
+    /// chain[1..3].iter().for_each(|link| graph.mark_transient(link));
+    /// let copies = chain.windows(2).map(|pair| Program::copy(&pair[0], &pair[1]));
+    /// let engine = graph.compile(Program::sequence(copies), Mode::Checked)?;
+    /// assert_eq!(Vec::from_iter(engine.record().steps.iter().map(|step| step.live_bytes)), [1200, 1600, 1200]);
+    /// # Ok::<(), vertex_runtime::graph::CompileError>(())
+    /// ```
+    #[track_caller]
+    pub fn mark_transient<T: Element>(&mut self, tensor: &Tensor<T>) {
+        self.mark(&tensor.0, true);
+    }
+
+    /// [Marks](Self::mark_transient) every variable, whenever it is added, except those that are [kept](Self::keep).
+    pub fn mark_all_transient(&mut self) {
+        self.all_transient = true;
+    }
+
+    /// Makes the variables under `tensor` last, so that the host can read them after a run.
+    #[track_caller]
+    pub fn keep<T: Element>(&mut self, tensor: &Tensor<T>) {
+        self.mark(&tensor.0, false);
+    }
+
+    #[track_caller]
+    fn mark(&mut self, tensor: &AnyTensor, is_transient: bool) {
+        for interval in self.intervals(tensor) {
+            self.variables[interval.variable as usize].is_transient = Some(is_transient);
+        }
     }
 
     /// Puts the elements of `tensor` on `tile`, wherever they were before.
@@ -156,7 +233,7 @@ impl Graph {
 
     /// Adds an empty compute set. The name is for messages and profiles.
     pub fn compute_set(&mut self, name: impl Into<String>) -> ComputeSet {
-        self.sets.push(VertexSet::named(name.into()));
+        self.sets.push(VertexSet::named(self.prefix.clone() + &name.into()));
         ComputeSet { graph: self.id, index: self.sets.len() - 1 }
     }
 
@@ -186,7 +263,17 @@ impl Graph {
     ///
     /// `options` may be just a [`Mode`](crate::tile::Mode) or [`Settings`](crate::tile::Settings).
     pub fn compile(self, program: impl Into<Program>, options: impl Into<Options>) -> Result<Engine, CompileError> {
-        compile::compile(self, &program.into(), options.into())
+        self.compile_all([program], options)
+    }
+
+    /// Like [`compile`](Self::compile), for several programs on the same variables. [`Engine::run_program`] runs one by
+    /// its position.
+    pub fn compile_all(
+        self,
+        programs: impl IntoIterator<Item: Into<Program>>,
+        options: impl Into<Options>,
+    ) -> Result<Engine, CompileError> {
+        compile::compile(self, &Vec::from_iter(programs.into_iter().map(Into::into)), options.into())
     }
 
     #[track_caller]

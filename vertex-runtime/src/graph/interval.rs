@@ -58,6 +58,7 @@ impl IntervalList {
 }
 
 /// A set of elements, as sorted intervals of which no two touch.
+#[derive(Clone, Default)]
 pub(super) struct IntervalSet(Vec<Interval>);
 
 impl IntervalSet {
@@ -73,17 +74,46 @@ impl IntervalSet {
         Self(intervals)
     }
 
-    fn first_overlap(&self, interval: Interval) -> Option<Interval> {
+    /// The variables that have elements in the set. One may come several times.
+    pub fn variables(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|interval| interval.variable as usize)
+    }
+
+    /// The elements of the variables that are `chosen`.
+    pub fn of_variables(&self, chosen: impl Fn(usize) -> bool) -> Self {
+        Self(self.0.iter().copied().filter(|interval| chosen(interval.variable as usize)).collect())
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self::new([&self.0[..], &other.0].concat())
+    }
+
+    /// The elements that are not in `other`.
+    pub fn without(&self, other: &Self) -> Self {
+        let mut left = Vec::new();
+        for &(mut rest) in &self.0 {
+            for hole in other.overlaps_of(rest) {
+                left.push(Interval { end: hole.start, ..rest });
+                rest.start = hole.end;
+            }
+            left.push(rest);
+        }
+        left.retain(|interval| interval.len() > 0);
+        Self(left)
+    }
+
+    /// The parts of `interval` that are in the set, in order.
+    fn overlaps_of(&self, interval: Interval) -> impl Iterator<Item = Interval> {
         let at = self.0.partition_point(|own| (own.variable, own.end) <= (interval.variable, interval.start));
-        self.0.get(at)?.overlap(interval)
+        self.0[at..].iter().map_while(move |own| own.overlap(interval))
     }
 
     pub fn overlaps(&self, intervals: &[Interval]) -> bool {
-        intervals.iter().any(|&interval| self.first_overlap(interval).is_some())
+        !self.0.is_empty() && intervals.iter().any(|&interval| self.overlaps_of(interval).next().is_some())
     }
 
     pub fn contains(&self, intervals: &[Interval]) -> bool {
-        intervals.iter().all(|&interval| self.first_overlap(interval) == Some(interval))
+        intervals.iter().all(|&interval| self.overlaps_of(interval).next() == Some(interval))
     }
 }
 

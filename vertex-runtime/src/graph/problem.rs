@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt, panic::Location};
 
-use super::{Record, unusable::Unusable};
+use super::{MemoryUse, Record, unusable::Unusable};
 use crate::{binding::MistakeKind, text::debug_as_display};
 
 /// What sort of problem a graph has.
@@ -52,14 +52,6 @@ impl fmt::Display for Problem {
     }
 }
 
-/// What a part of a tile's memory holds, by the name of its variables or its compute sets.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum MemoryUse {
-    Variables(String),
-    Vertices(String),
-    Temporaries(String),
-}
-
 /// What a problem is about. Problems of one kind about one subject count as one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
@@ -70,7 +62,7 @@ pub(super) enum Subject {
     /// A field of all the vertices of one family, in all the compute sets of one name.
     Field { set: String, family: &'static str, field: Option<String>, mistake: Option<MistakeKind> },
     /// All the tiles on which this takes the most memory.
-    LargestItem(Option<MemoryUse>),
+    LargestItem(Option<(MemoryUse, String)>),
     /// A problem that has no other identity than its message.
     Message(String),
 }

@@ -2,11 +2,12 @@
 
 use std::{
     fmt,
+    io::{self, Write},
     sync::{Arc, Mutex},
 };
 
 use super::{
-    AnyTensor, ComputeSet, StepKind, Tensor,
+    AnyTensor, ComputeSet, Snapshot, StepKind, Tensor,
     run::{Chip, TileRange},
 };
 use crate::numbers::Element;
@@ -88,6 +89,22 @@ impl Program {
             values.clear();
             chip.read(ranges, &mut values);
             receive(&values);
+        })
+    }
+
+    /// Passes a [`Snapshot`] of `tensor` to `look`, each time that this step runs. The tensor may be partly unwritten.
+    pub fn inspect<T: Element>(tensor: &Tensor<T>, mut look: impl FnMut(Snapshot<T>) + Send + 'static) -> Self {
+        let shape = tensor.shape().to_vec();
+        Self::host(StepKind::Inspect, tensor, move |chip, ranges| look(chip.snapshot(ranges, &shape)))
+    }
+
+    /// Prints `title` and a [`Snapshot`] of `tensor` to the standard error, each time that this step runs.
+    pub fn print<T: Element>(title: impl Into<String>, tensor: &Tensor<T>) -> Self {
+        let title = title.into();
+        Self::inspect(tensor, move |snapshot| {
+            let gap = if snapshot.shape().len() > 1 { '\n' } else { ' ' };
+            // A run does not fail because nobody is listening.
+            let _ = io::stderr().write_all(format!("{title}:{gap}{snapshot}\n").as_bytes());
         })
     }
 

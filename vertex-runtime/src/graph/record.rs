@@ -1,6 +1,6 @@
 //! Where a graph's memory and cycles go, as data.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 use super::Problem;
 use crate::{finding::Finding, target::Target, tile::Mode};
@@ -21,13 +21,19 @@ records! {
         pub target: Target,
         /// How much is checked.
         pub mode: Mode,
-        /// The memory of every tile of the chip.
+        /// The bytes of each tile that are kept for code and stacks. No other figure includes them.
+        pub reserve: usize,
+        /// The memory of every tile of the chip, in the step in which it needs most.
         pub tiles: Vec<TileMemory>,
+        /// What the fullest tile holds when it is fullest.
+        pub peak: Peak,
         /// The variables and constants, largest first.
         pub variables: Vec<VariableMemory>,
-        /// The same, gathered by name, largest first.
+        /// The same, gathered by name whatever the numbers of their scopes, largest first.
         pub variable_groups: Vec<VariableGroup>,
-        /// The steps, in the order in which the program first names them.
+        /// How many runs have been started, of any program.
+        pub runs: u64,
+        /// The steps, in the order in which the programs first name them.
         pub steps: Vec<Step>,
         /// What all the runs have found.
         pub findings: Vec<Finding>,
@@ -38,12 +44,47 @@ records! {
     /// The bytes that one tile holds, not counting code, stacks or the gaps that alignment leaves.
     #[derive(Copy, Default)]
     pub struct TileMemory {
-        /// Variables and constants.
+        /// Constants, and variables that last from run to run.
         pub variables: usize,
         /// Vertex state, tables of rows, and values that the host gave for edges.
         pub vertices: usize,
-        /// Copies of edges, and scratch, in the step that needs most. All steps share this space.
+        /// Transient variables, copies of edges, and scratch. All steps share this space.
         pub temporaries: usize,
+    }
+
+    /// What one tile holds in the step in which it needs most.
+    pub struct Peak {
+        /// The tile.
+        pub tile: usize,
+        /// The name of the step, unless the tile holds the same in all of them.
+        pub step: Option<String>,
+        /// What is live, largest first.
+        pub items: Vec<LiveItem>,
+    }
+
+    /// What a part of a tile's memory is for.
+    #[derive(Copy, Hash, PartialOrd, Ord)]
+    pub enum MemoryUse {
+        /// Constants, or variables that last from run to run.
+        Variables,
+        /// Variables that hold memory only while they are needed.
+        TransientVariables,
+        /// The state, tables and host values of a compute set's vertices.
+        Vertices,
+        /// The copies of a compute set's edges, and its scratch.
+        Temporaries,
+    }
+
+    /// All of a tile's memory that has one use and one name.
+    pub struct LiveItem {
+        /// What it is for.
+        pub usage: MemoryUse,
+        /// The name of the variables or the compute sets, with a star for a number in which their scopes differ.
+        pub name: String,
+        /// Its size.
+        pub bytes: usize,
+        /// How many separate blocks it is in, which for variables is their number.
+        pub blocks: usize,
     }
 
     /// The memory of one variable or constant.
@@ -60,6 +101,8 @@ records! {
         pub tiles: usize,
         /// The size of the largest part.
         pub most_on_a_tile: usize,
+        /// The positions of the steps during which it holds memory, or `None` if it lasts from run to run.
+        pub live: Option<RangeInclusive<usize>>,
     }
 
     /// The memory of all the variables and constants of one name.
@@ -68,6 +111,8 @@ records! {
         pub name: String,
         /// How many there are.
         pub count: usize,
+        /// Whether all of them hold memory only while they are needed, so that they may never be live together.
+        pub is_transient: bool,
         /// Poplar's name for their element type, and their shape, if they all have the same.
         pub element_and_shape: Option<(&'static str, Vec<usize>)>,
         /// Their total size.
@@ -89,6 +134,8 @@ records! {
         HostRead,
         /// It takes a tensor from the host.
         HostWrite,
+        /// It prints a tensor, or shows it to the host.
+        Inspect,
     }
 
     /// One step of a program. Every figure but `runs` is for one execution.
@@ -99,6 +146,10 @@ records! {
         pub kind: StepKind,
         /// How many times it has been executed.
         pub runs: u64,
+        /// The bytes that are live on the whole chip while it runs.
+        pub live_bytes: usize,
+        /// The most of those that are on one tile.
+        pub most_live_on_a_tile: usize,
         /// The tiles that have vertices, in order.
         pub tiles: Vec<TileLoad>,
         /// The data that it moves on the chip.
@@ -174,8 +225,8 @@ impl TileMemory {
 
 impl Step {
     pub(super) fn new(name: String, kind: StepKind) -> Self {
-        let (tiles, copies, unestimated, assembly) = Default::default();
-        Self { name, kind, runs: 0, tiles, traffic: Traffic::default(), copies, unestimated, assembly }
+        let (runs, live_bytes, most_live_on_a_tile, tiles, traffic, copies, unestimated, assembly) = Default::default();
+        Self { name, kind, runs, live_bytes, most_live_on_a_tile, tiles, traffic, copies, unestimated, assembly }
     }
 
     /// How many vertices it runs.
@@ -206,6 +257,18 @@ impl std::ops::Add for Traffic {
     }
 }
 
+impl fmt::Display for LiveItem {
+    /// Says what it is, without its size.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = &self.name;
+        match self.usage {
+            MemoryUse::Variables | MemoryUse::TransientVariables => write!(f, "`{name}`"),
+            MemoryUse::Vertices => write!(f, "the vertices of `{name}`"),
+            MemoryUse::Temporaries => write!(f, "the temporaries of `{name}`"),
+        }
+    }
+}
+
 impl fmt::Display for StepKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -213,6 +276,7 @@ impl fmt::Display for StepKind {
             Self::Copy => "copy",
             Self::HostRead => "host read",
             Self::HostWrite => "host write",
+            Self::Inspect => "inspect",
         })
     }
 }

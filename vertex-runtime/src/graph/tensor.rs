@@ -52,6 +52,11 @@ impl<T: Element> Tensor<T> {
         self.len() == 0
     }
 
+    /// Whether its elements, in row-major order, are consecutive in one variable.
+    pub fn is_contiguous(&self) -> bool {
+        self.0.intervals(self.0.graph).is_ok_and(|intervals| intervals.len() <= 1)
+    }
+
     /// Position `at` of the first axis, without that axis.
     #[track_caller]
     pub fn index(&self, at: usize) -> Self {
@@ -75,7 +80,19 @@ impl<T: Element> Tensor<T> {
     /// A part of any axis.
     #[track_caller]
     pub fn slice_axis(&self, axis: usize, range: Range<usize>) -> Self {
-        self.derive(|view| view.slice(axis, range))
+        self.derive(|view| view.slice([(axis, range)]))
+    }
+
+    /// A part of each of the first axes.
+    #[track_caller]
+    pub fn slice_axes(&self, ranges: &[Range<usize>]) -> Self {
+        self.derive(|view| view.slice(ranges.iter().cloned().enumerate()))
+    }
+
+    /// The elements at `ranges` of its row-major order, joined along one axis.
+    #[track_caller]
+    pub fn regions(&self, ranges: &[Range<usize>]) -> Self {
+        self.derive(|view| view.regions(ranges))
     }
 
     /// The same elements, in the same order, under another shape.

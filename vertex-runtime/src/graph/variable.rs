@@ -13,6 +13,8 @@ pub(super) struct Variable {
     /// The contents, if it is a constant.
     pub constant: Option<Values>,
     pub mapping: Mapping,
+    /// Whether the host can do without it after a run, if the user has said so of this variable.
+    pub is_transient: Option<bool>,
 }
 
 impl Variable {

@@ -2,11 +2,14 @@
 
 use std::{fmt::Display, ops::Range};
 
+use rustc_hash::FxHashMap;
+
 use super::{
     AnyTensor, ProblemKind,
     interval::Interval,
     problem::{Problems, Subject},
     unusable::Unusable,
+    view::ViewKey,
 };
 use crate::{
     binding::{
@@ -14,9 +17,13 @@ use crate::{
         resolve::{Operand, Resolved, resolve},
     },
     descriptor::{FieldDescriptor, FieldRow, Role},
+    finding::{Kind, Level},
     target::Target,
     vertex::Instance,
 };
+
+/// A view in fewer intervals is quicker to list again than to remember.
+const LEAST_REMEMBERED: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Vertex {
@@ -73,6 +80,8 @@ pub(super) struct VertexSet {
     pub edges: Vec<Connection>,
     pub shared: Vec<Interval>,
     intervals: Vec<Interval>,
+    /// Where in `intervals` each scattered view is, so that one which many vertices read is listed once.
+    listed: FxHashMap<ViewKey, Range<u32>>,
     host_bytes: Vec<u8>,
     /// How many vertices have been added, counting those that were refused.
     offered: u32,
@@ -97,6 +106,18 @@ impl VertexSet {
             Contents::Tensor(range) => &self.intervals[range.start as usize..range.end as usize],
             _ => &[],
         }
+    }
+
+    /// Whether `edge` is sure to be written in full, since a launch that did less would fail.
+    pub fn is_overwritten(&self, edge: &Connection) -> bool {
+        let field = self.field_of(edge);
+        field.role == Role::Output && field.levels.of(Kind::UnwrittenOutput) == Level::Deny && !self.is_read(edge)
+    }
+
+    /// Whether the vertex may rely on what `edge` holds before the compute set.
+    pub fn is_read(&self, edge: &Connection) -> bool {
+        let field = self.field_of(edge);
+        field.role != Role::Output || field.levels.of(Kind::StaleOutput) == Level::Allow
     }
 
     /// The bytes that the host gave for `edge`, if any.
@@ -170,7 +191,8 @@ impl VertexSet {
         for (position, (field, rows)) in fields.iter().zip(operands).enumerate() {
             for operand in rows {
                 let bytes = (operand.len() * field.element.bytes()) as u32;
-                let contents = self.store(operand).map_err(|why| Refusal::Tensors(vec![(field.name, why)]))?;
+                let contents =
+                    self.store(operand, field.role).map_err(|why| Refusal::Tensors(vec![(field.name, why)]))?;
                 self.edges.push(Connection { vertex: self.list.len() as u32, field: position as u8, bytes, contents });
             }
         }
@@ -178,7 +200,7 @@ impl VertexSet {
         Ok(())
     }
 
-    fn store(&mut self, operand: Operand<AnyTensor>) -> Result<Contents, Unusable> {
+    fn store(&mut self, operand: Operand<AnyTensor>, role: Role) -> Result<Contents, Unusable> {
         Ok(match operand {
             Operand::Unwritten(_) => Contents::Scratch,
             Operand::Values(values) => {
@@ -186,9 +208,17 @@ impl VertexSet {
                 Contents::Values(self.host_bytes.len() - values.bytes().len())
             }
             Operand::Located(tensor) => {
+                let view = ViewKey(tensor);
+                if let Some(earlier) = self.listed.get(&view) {
+                    return Ok(Contents::Tensor(earlier.clone()));
+                }
                 let first = self.intervals.len() as u32;
-                tensor.list_into(&mut self.intervals)?;
-                Contents::Tensor(first..self.intervals.len() as u32)
+                view.0.list_into(&mut self.intervals)?;
+                let listing = first..self.intervals.len() as u32;
+                if role == Role::Input && listing.len() >= LEAST_REMEMBERED {
+                    self.listed.insert(view, listing.clone());
+                }
+                Contents::Tensor(listing)
             }
         })
     }

@@ -3,7 +3,12 @@
 //! A view is an offset and strides over a base: a variable, or a listing of intervals. Indexing, slicing, transposing
 //! and broadcasting change only the strides. Concatenating, and reshaping what is not dense, make a new listing.
 
-use std::{ops::Range, panic::Location, sync::Arc};
+use std::{
+    hash::{Hash, Hasher},
+    ops::Range,
+    panic::Location,
+    sync::Arc,
+};
 
 use super::{
     interval::{Interval, IntervalList},
@@ -31,6 +36,37 @@ enum Base {
     Listed(Arc<IntervalList>),
     /// The view could not be made, for this reason. Whatever uses it is refused.
     Flawed(Arc<Flaw>),
+}
+
+/// Equal keys mean the same elements in the same order, although equal views need not have equal keys.
+#[derive(Debug)]
+pub(super) struct ViewKey(pub AnyTensor);
+
+impl ViewKey {
+    /// The key holds its listing, so no other can have the same address.
+    fn parts(&self) -> impl Eq + Hash {
+        let AnyTensor { axes, offset, base, .. } = &self.0;
+        let base = match base {
+            Base::Variable(variable) => (Some(*variable), 0),
+            Base::Listed(listing) => (None, Arc::as_ptr(listing).addr()),
+            Base::Flawed(_) => (None, 0),
+        };
+        (base, offset, axes)
+    }
+}
+
+impl PartialEq for ViewKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl Eq for ViewKey {}
+
+impl Hash for ViewKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
 }
 
 /// The number of elements in `shape`, if a tensor may have so many.
@@ -96,22 +132,35 @@ impl AnyTensor {
 
     /// Appends its elements, in row-major order, to `intervals`.
     pub(super) fn list_into(&self, intervals: &mut Vec<Interval>) -> Result<(), Unusable> {
-        let ((outer, inner), first) = (self.dense_tail(), intervals.len());
-        let ranges = self.len() / inner.max(1);
-        for range in 0..ranges {
-            if ranges.max(intervals.len() - first) > MAX_INTERVALS {
+        self.list_part_into(0..self.len(), intervals, intervals.len())
+    }
+
+    /// Appends the elements at `positions` of its row-major order to the list `intervals[first..]`.
+    fn list_part_into(
+        &self,
+        positions: Range<usize>,
+        intervals: &mut Vec<Interval>,
+        first: usize,
+    ) -> Result<(), Unusable> {
+        if positions.is_empty() {
+            return Ok(());
+        }
+        let (outer, inner) = self.dense_tail();
+        let runs = positions.start / inner..positions.end.div_ceil(inner);
+        for run in runs.clone() {
+            if runs.len().max(intervals.len() - first) > MAX_INTERVALS {
                 return Err(Unusable::TooScattered);
             }
             let axes = self.shape()[..outer].iter().zip(self.strides()).rev();
-            let (start, _) = axes
-                .fold((self.offset, range), |(start, rest), (len, stride)| (start + rest % len * stride, rest / len));
+            let (origin, _) =
+                axes.fold((self.offset, run), |(start, rest), (len, stride)| (start + rest % len * stride, rest / len));
+            let start = origin + positions.start.saturating_sub(run * inner);
+            let end = origin + inner.min(positions.end - run * inner);
             match &self.base {
                 &Base::Variable(variable) => {
-                    Interval { variable, start: start as u32, end: (start + inner) as u32 }.append_to(intervals, first);
+                    Interval { variable, start: start as u32, end: end as u32 }.append_to(intervals, first);
                 }
-                Base::Listed(listing) => {
-                    listing.cut(start..start + inner).for_each(|it| it.append_to(intervals, first))
-                }
+                Base::Listed(listing) => listing.cut(start..end).for_each(|it| it.append_to(intervals, first)),
                 Base::Flawed(_) => {}
             }
         }
@@ -133,12 +182,16 @@ impl AnyTensor {
         Self { base: Base::Listed(Arc::new(IntervalList::new(intervals))), ..self.with_axes(dense_axes(shape), 0) }
     }
 
-    pub(super) fn slice(&self, axis: usize, range: Range<usize>) -> Result<Self, String> {
-        if self.shape().get(axis).is_none_or(|&len| range.start > range.end || range.end > len) {
-            return Err(format!("{range:?} is not within axis {axis} of shape {:?}", self.shape()));
+    /// The part that is within a range along each of some different axes.
+    pub(super) fn slice(&self, cuts: impl IntoIterator<Item = (usize, Range<usize>)>) -> Result<Self, String> {
+        let mut slice = self.clone();
+        for (axis, range) in cuts {
+            if self.shape().get(axis).is_none_or(|&len| range.start > range.end || range.end > len) {
+                return Err(format!("{range:?} is not within axis {axis} of shape {:?}", self.shape()));
+            }
+            slice.offset += range.start * self.strides()[axis];
+            slice.axes[axis] = range.len();
         }
-        let mut slice = self.with_axes(self.axes.clone(), self.offset + range.start * self.strides()[axis]);
-        slice.axes[axis] = range.len();
         Ok(slice)
     }
 
@@ -157,6 +210,20 @@ impl AnyTensor {
             (0, _) => Ok(self.with_axes(dense_axes(shape), self.offset)),
             _ => Ok(self.listed(self.intervals(self.graph)?, shape)),
         }
+    }
+
+    pub(super) fn regions(&self, ranges: &[Range<usize>]) -> Result<Self, String> {
+        if let Some(range) = ranges.iter().find(|range| range.start > range.end || range.end > self.len()) {
+            return Err(format!("{range:?} is not within the {} elements of shape {:?}", self.len(), self.shape()));
+        }
+        let shape = [ranges.iter().map(Range::len).fold(0, usize::saturating_add)];
+        len_of(&shape, self.element)?;
+        if let ([only], (0, _)) = (ranges, self.dense_tail()) {
+            return Ok(self.with_axes(vec![only.len(), 1], self.offset + only.start));
+        }
+        let mut intervals = Vec::new();
+        ranges.iter().try_for_each(|range| self.list_part_into(range.clone(), &mut intervals, 0))?;
+        Ok(self.listed(intervals, &shape))
     }
 
     pub(super) fn permute(&self, order: &[usize]) -> Result<Self, String> {

@@ -3,13 +3,14 @@
 mod amounts;
 mod charts;
 mod page;
+mod rows;
 mod text;
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::graph::{Record, Step, TileMemory, VariableGroup};
+use crate::graph::{LiveItem, MemoryUse, Record, Step};
 
 /// What every cycle count here is, and is not.
 const ESTIMATES: &str = "Cycles are estimates, from the vertices' own formulas and an exchange of 4 bytes a cycle. \
@@ -18,7 +19,7 @@ const ESTIMATES: &str = "Cycles are estimates, from the vertices' own formulas a
 /// A [`Record`], ready to be shown. `Display` gives a summary in text.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Profile<'a> {
-    /// The estimate for all the runs so far, unless a vertex that ran declares none.
+    /// The estimate for all the runs so far, unless there are none or a vertex that ran declares no estimate.
     estimated_cycles: Option<u64>,
     #[serde(flatten)]
     record: &'a Record,
@@ -29,7 +30,9 @@ impl<'a> Profile<'a> {
     /// [refused graph's](crate::graph::CompileError::record).
     pub fn new(record: &'a Record) -> Self {
         let mut ran = record.steps.iter().filter(|step| step.runs > 0);
-        Self { estimated_cycles: ran.try_fold(0_u64, |sum, step| Some(sum.saturating_add(all_cycles(step)?))), record }
+        let cycles =
+            ran.try_fold(0_u64, |sum, step| Some(sum.saturating_add(step.cycles()?.saturating_mul(step.runs))));
+        Self { estimated_cycles: cycles.filter(|_| record.runs > 0), record }
     }
 
     /// The whole record, and `estimated_cycles`, as one JSON object. What is unknown is `null`.
@@ -39,20 +42,32 @@ impl<'a> Profile<'a> {
 
     /// One page that needs no other file, and runs no script.
     pub fn to_html(&self) -> String {
-        page::Page::new(*self).to_string()
+        page::Page::new(*self, &rows::step_rows(&self.record.steps)).to_string()
     }
 
     fn tiles_in_use(&self) -> usize {
         self.record.tiles.iter().filter(|tile| tile.total() > 0).count()
     }
 
+    /// The most that is live on the whole chip at one time. A refused graph has no steps, so its tiles' peaks are
+    /// added.
     fn memory(&self) -> usize {
-        self.record.tiles.iter().map(|tile| tile.total()).sum()
+        let live = self.record.steps.iter().map(|step| step.live_bytes).max();
+        live.unwrap_or_else(|| self.record.tiles.iter().map(|tile| tile.total()).sum())
     }
 
-    /// The first of the tiles that hold most.
-    fn fullest(&self) -> (usize, TileMemory) {
-        self.record.tiles.iter().copied().enumerate().min_by_key(|(_, tile)| Reverse(tile.total())).unwrap_or_default()
+    /// What the fullest tile holds at its peak.
+    fn peak_bytes(&self) -> usize {
+        self.record.tiles[self.record.peak.tile].total()
+    }
+
+    /// What a tile has for data.
+    fn room(&self) -> usize {
+        self.record.target.tile_bytes() - self.record.reserve
+    }
+
+    fn cycles(&self) -> String {
+        if self.record.runs == 0 { "not run yet".to_owned() } else { amounts::cycles(self.estimated_cycles) }
     }
 
     fn vertices(&self) -> usize {
@@ -67,33 +82,22 @@ impl<'a> Profile<'a> {
             format!("Hardware would run assembly in place of these bodies, and may round differently: {names}.")
         })
     }
+}
 
-    /// The `most` steps that cost most, in the program's order. A step of unknown cost counts as the dearest.
-    fn main_steps(&self, most: usize) -> Vec<&'a Step> {
-        let mut steps: Vec<_> = self.record.steps.iter().enumerate().collect();
-        steps.sort_by_cached_key(|(_, step)| Reverse((all_cycles(step).unwrap_or(u64::MAX), step.vertices())));
-        steps.truncate(most);
-        steps.sort_by_key(|&(position, _)| position);
-        steps.into_iter().map(|(_, step)| step).collect()
+/// `name`, with the number of things that have it if there are several.
+fn counted_name(name: &str, count: usize) -> String {
+    match count {
+        1 => name.to_owned(),
+        count => format!("{name} ({} of that name)", amounts::count(count)),
     }
 }
 
-/// The name of `group`, with the number of its variables if there are several.
-fn group_name(group: &VariableGroup) -> String {
-    match group.count {
-        1 => group.name.clone(),
-        count => format!("{} ({} of that name)", group.name, amounts::count(count)),
+/// The name of `item`, and what it is.
+fn describe_item(item: &LiveItem) -> (String, &'static str) {
+    match item.usage {
+        MemoryUse::Variables => (counted_name(&item.name, item.blocks), "variable"),
+        MemoryUse::TransientVariables => (counted_name(&item.name, item.blocks), "transient"),
+        MemoryUse::Vertices => (item.name.clone(), "vertex state"),
+        MemoryUse::Temporaries => (item.name.clone(), "temporaries"),
     }
-}
-
-/// The estimate for all of the runs of `step`.
-fn all_cycles(step: &Step) -> Option<u64> {
-    Some(step.cycles()?.saturating_mul(step.runs))
-}
-
-/// The part of the whole chip's time in `step` that tiles spend computing, and not waiting for the slowest.
-fn balance(step: &Step, tiles: usize) -> Option<f64> {
-    let slowest = step.compute_cycles().filter(|&cycles| cycles > 0)?;
-    let busy: f64 = step.tiles.iter().filter_map(|load| load.cycles).map(|cycles| cycles as f64).sum();
-    Some(busy / (slowest as f64 * tiles as f64))
 }

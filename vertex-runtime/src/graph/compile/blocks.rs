@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    binding::block::allowed_addresses,
+    binding::block::{Lifetime, allowed_addresses},
     descriptor::{Constraint, Placement},
     graph::run::TileRange,
     target::{Target, WORD},
@@ -13,9 +13,9 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Owner {
     Variable(u32),
-    /// The state, tables or host values of a vertex of this compute set.
+    /// The state, tables or host values of a vertex of this step.
     Vertex(u32),
-    /// A copy of an edge, or scratch, that lasts only while this compute set runs.
+    /// A copy of an edge, or scratch, that lasts only while this step runs.
     Temporary(u32),
 }
 
@@ -36,15 +36,10 @@ impl OwnedBlock {
     pub fn footprint(&self) -> u32 {
         self.bytes.next_multiple_of(WORD)
     }
-
-    /// The compute set during which it is needed, or `None` for always.
-    pub fn lifetime(&self) -> Option<u32> {
-        if let Owner::Temporary(set) = self.owner { Some(set) } else { None }
-    }
 }
 
 /// Consecutive bytes of a block.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct BlockRange {
     pub block: u32,
     pub offset: u32,
@@ -53,6 +48,12 @@ pub(super) struct BlockRange {
 
 /// A source and a destination of the same size.
 pub(super) type Move = [BlockRange; 2];
+
+/// Bytes that are gathered from `sources`, in order, and copied whole to each of `destinations`.
+pub(super) struct Multicast<R> {
+    pub sources: Vec<R>,
+    pub destinations: Vec<R>,
+}
 
 /// Adds the moves that take the bytes of `from`, in order, to those of `to`.
 pub(super) fn pair_up(from: &[BlockRange], to: &[BlockRange], moves: &mut Vec<Move>) {
@@ -106,11 +107,33 @@ pub(super) struct Blocks {
     pub list: Vec<OwnedBlock>,
     /// For each tile, the constraints on its blocks.
     pub constraints: Vec<Vec<VertexConstraint>>,
+    /// For each variable, its lifetime if it is transient.
+    pub lifetimes: Vec<Option<Lifetime>>,
 }
 
 impl Blocks {
     pub fn new(target: Target) -> Self {
-        Self { target, list: Vec::new(), constraints: vec![Vec::new(); target.tiles()] }
+        Self { target, list: Vec::new(), constraints: vec![Vec::new(); target.tiles()], lifetimes: Vec::new() }
+    }
+
+    /// When `block` is needed, or `None` for always.
+    pub fn lifetime(&self, block: u32) -> Option<Lifetime> {
+        match self.list[block as usize].owner {
+            Owner::Variable(variable) => self.lifetimes[variable as usize],
+            Owner::Vertex(_) => None,
+            Owner::Temporary(step) => Some(Lifetime { first: step, last: step }),
+        }
+    }
+
+    pub fn is_transient_variable(&self, block: u32) -> bool {
+        matches!(self.list[block as usize].owner, Owner::Variable(_)) && self.lifetime(block).is_some()
+    }
+
+    /// The blocks of each tile.
+    pub fn by_tile(&self) -> Vec<Vec<u32>> {
+        let mut on_tile = vec![Vec::new(); self.target.tiles()];
+        (0..).zip(&self.list).for_each(|(index, block)| on_tile[block.tile as usize].push(index));
+        on_tile
     }
 
     /// Adds a block, and gives all of it.

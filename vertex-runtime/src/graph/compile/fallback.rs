@@ -48,7 +48,7 @@ impl ForcedCopies {
     /// The rounds end, because a tile's copies only grow, apart from the one time that they are found hopeless.
     pub fn revise(&mut self, blocks: &Blocks, failed: &[FailedTile]) -> bool {
         let mut is_changed = false;
-        for FailedTile { tile, cause, .. } in failed {
+        for FailedTile { tile, cause } in failed {
             let (copies, constraints) = (self.0.entry(*tile).or_default(), &blocks.constraints[*tile as usize]);
             is_changed |= match cause {
                 Some(Unplaceable::Contradictions(positions)) => copies.end_contradictions(constraints, positions),

@@ -4,9 +4,10 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     VariableStorage,
-    blocks::{Blocks, Move, pair_up},
+    blocks::Blocks,
+    copies::Routes,
     fallback::ForcedCopies,
-    route::{Router, Routes},
+    route::Router,
     writers::{check_destination, check_edges},
 };
 use crate::graph::{
@@ -20,22 +21,40 @@ use crate::graph::{
 /// A step whose blocks have no addresses yet.
 pub(super) enum LoweredStep {
     Execute { set: usize, routes: Box<Routes> },
-    Copy { name: String, moves: Vec<Move>, overlaps: bool },
+    Copy { name: String, source: Vec<Interval>, destination: Vec<Interval> },
     Host { name: String, kind: StepKind, intervals: Vec<Interval>, link: HostCallback },
 }
 
-/// Gives the nodes of the control flow, with the root last, and the distinct steps that they run.
+impl LoweredStep {
+    pub fn name<'a>(&'a self, graph: &'a Graph) -> &'a str {
+        match self {
+            Self::Execute { set, .. } => &graph.sets[*set].name,
+            Self::Copy { name, .. } | Self::Host { name, .. } => name,
+        }
+    }
+}
+
+/// The programs of an engine.
+pub(super) struct Lowered {
+    /// The nodes of their control flow.
+    pub flow: Vec<Flow<Vec<Interval>>>,
+    /// The node at which each starts.
+    pub roots: Vec<usize>,
+    /// The distinct steps that they run.
+    pub steps: Vec<LoweredStep>,
+}
+
 pub(super) fn lower(
-    program: &Program,
+    programs: &[Program],
     graph: &mut Graph,
     storage: &VariableStorage,
     forced: &ForcedCopies,
     blocks: &mut Blocks,
-) -> (Vec<Flow<Vec<Interval>>>, Vec<LoweredStep>) {
+) -> Lowered {
     let (flow, steps, lowered, step_of_set) = Default::default();
     let mut lowering = Lowering { graph, storage, forced, blocks, flow, steps, lowered, step_of_set };
-    lowering.program(program);
-    (lowering.flow, lowering.steps)
+    let roots = programs.iter().map(|program| lowering.program(program)).collect();
+    Lowered { flow: lowering.flow, roots, steps: lowering.steps }
 }
 
 struct Lowering<'a> {
@@ -80,7 +99,9 @@ impl Lowering<'_> {
             }
             Node::Copy { from, to } => Flow::Step(self.copy(from, to)?),
             Node::Host(kind, tensor, link) => {
-                let intervals = self.intervals(tensor, &format!("a {kind}"))?;
+                let role =
+                    if *kind == StepKind::Inspect { "a tensor to inspect".to_owned() } else { format!("a {kind}") };
+                let intervals = self.intervals(tensor, &role)?;
                 let name = self.name(&intervals);
                 if *kind == StepKind::HostWrite {
                     self.check_destination("the host", &intervals);
@@ -107,6 +128,7 @@ impl Lowering<'_> {
         check_edges(set, shared, variables, problems);
         let routes = Router {
             index: index as u32,
+            step: self.steps.len() as u32,
             set,
             shared,
             storage: self.storage,
@@ -127,12 +149,7 @@ impl Lowering<'_> {
         if from.len() != to.len() {
             return self.refuse(format!("{copy} has {} elements to put in {}", from.len(), to.len()));
         }
-        let (mut from_ranges, mut to_ranges, mut moves) = Default::default();
-        self.storage.find(&source, &mut from_ranges);
-        self.storage.find(&destination, &mut to_ranges);
-        pair_up(&from_ranges, &to_ranges, &mut moves);
-        let overlaps = IntervalSet::new(source).overlaps(&destination);
-        Some(self.add(LoweredStep::Copy { name: format!("{from_name} to {to_name}"), moves, overlaps }))
+        Some(self.add(LoweredStep::Copy { name: format!("{from_name} to {to_name}"), source, destination }))
     }
 
     fn predicate(&mut self, tensor: &AnyTensor) -> Option<Vec<Interval>> {

@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::blocks::{Blocks, OwnedBlock, Owner};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{blocks::Blocks, measure::Occupancy};
 use crate::{
     binding::{
         block::{Block, BlockConstraint, Packing},
         place::{Unplaceable, place},
     },
-    graph::TileMemory,
     memory::Allocator,
 };
 
@@ -20,74 +22,60 @@ pub(super) struct FailedTile {
     pub tile: u32,
     /// `None` if they need more bytes than it has.
     pub cause: Option<Unplaceable>,
-    /// The blocks that it holds when it is fullest.
-    pub live: Vec<u32>,
 }
 
-/// Places the blocks. It gives the memory that each tile needs, whether or not it has so much, and those that failed.
-pub(super) fn place_tiles(blocks: &mut Blocks) -> (Vec<TileMemory>, Vec<FailedTile>) {
-    let mut on_tile = vec![Vec::new(); blocks.target.tiles()];
-    (0..).zip(&blocks.list).for_each(|(index, block)| on_tile[block.tile as usize].push(index));
-    let (mut tiles, mut failed) = (Vec::with_capacity(on_tile.len()), Vec::new());
-    let mut positions = vec![0; blocks.list.len()];
-    for (tile, mut own) in (0..).zip(on_tile) {
-        own.sort_by_cached_key(|&index| {
-            let block = &blocks.list[index as usize];
-            (block.lifetime(), !block.interleaved, Reverse(block.align), block.bytes < CACHE_ALIGNED_BYTES)
-        });
-        own.iter().enumerate().for_each(|(position, &index)| positions[index as usize] = position);
-        let (memory, peak) = measure(&blocks.list, &own);
-        let fits = memory.total() <= blocks.target.tile_bytes();
-        if let Err(cause) = if fits { place_tile(blocks, tile, &own, &positions).map_err(Some) } else { Err(None) } {
-            own.retain(|&index| blocks.list[index as usize].lifetime().is_none_or(|set| Some(set) == peak));
-            failed.push(FailedTile { tile, cause, live: own });
-        }
-        tiles.push(memory);
-    }
-    (tiles, failed)
-}
-
-/// The memory of the blocks `own`, which are in order of lifetime, and the compute set that has the most temporaries.
-fn measure(list: &[OwnedBlock], own: &[u32]) -> (TileMemory, Option<u32>) {
-    let (mut memory, mut peak) = (TileMemory::default(), None);
-    for group in own.chunk_by(|&a, &b| list[a as usize].lifetime() == list[b as usize].lifetime()) {
-        let mut temporaries = 0;
-        for block in group.iter().map(|&index| &list[index as usize]) {
-            *match block.owner {
-                Owner::Variable(_) => &mut memory.variables,
-                Owner::Vertex(_) => &mut memory.vertices,
-                Owner::Temporary(_) => &mut temporaries,
-            } += block.footprint() as usize;
-        }
-        if temporaries > memory.temporaries {
-            (memory.temporaries, peak) = (temporaries, list[group[0] as usize].lifetime());
-        }
-    }
-    (memory, peak)
-}
-
-/// Places the blocks `own` of one tile. `positions` says where each of them is in that list.
-fn place_tile(blocks: &mut Blocks, tile: u32, own: &[u32], positions: &[usize]) -> Result<(), Unplaceable> {
-    let requests = own.iter().map(|&index| &blocks.list[index as usize]).map(|block| Block {
-        bytes: block.footprint(),
-        align: block.align,
-        interleaved: block.interleaved,
-        packing: if block.bytes < CACHE_ALIGNED_BYTES { Packing::Tight } else { Packing::CacheAligned },
-        pinned: None,
-        lifetime: block.lifetime(),
-        follows: true,
-    });
-    let mut requests: Vec<Block> = requests.collect();
+/// Places the blocks above the first `reserve` bytes of each tile, and gives the tiles on which that failed.
+pub(super) fn place_tiles(blocks: &mut Blocks, tiles: &[Occupancy], reserve: usize) -> Vec<FailedTile> {
     // The placer blames the last constraint of a contradiction, so those that a copy can lift go last.
-    let declared = &mut blocks.constraints[tile as usize];
-    declared.sort_by_key(|constraint| constraint.sides.iter().any(|side| side.copy_cost.is_some()));
+    for declared in &mut blocks.constraints {
+        declared.sort_by_key(|constraint| constraint.sides.iter().any(|side| side.copy_cost.is_some()));
+    }
+    let (mut allocator, bottom) = (Allocator::new(blocks.target), blocks.target.memory().start);
+    allocator.claim(bottom..bottom + reserve as u32);
+    let placements = tiles.par_iter().enumerate().map(|(tile, occupancy)| {
+        let fits = occupancy.memory.total() <= allocator.free_bytes();
+        if fits { place_tile(blocks, tile, &occupancy.blocks, &allocator).map_err(Some) } else { Err(None) }
+    });
+    let mut failed = Vec::new();
+    for (tile, placement) in (0..).zip(placements.collect::<Vec<_>>()) {
+        match placement {
+            Ok(addresses) => addresses.into_iter().for_each(|(at, address)| blocks.list[at as usize].address = address),
+            Err(cause) => failed.push(FailedTile { tile, cause }),
+        }
+    }
+    failed
+}
+
+/// Gives each of the blocks `own`, which are those of `tile`, with its address.
+fn place_tile(blocks: &Blocks, tile: usize, own: &[u32], free: &Allocator) -> Result<Vec<(u32, u32)>, Unplaceable> {
+    let request = |&index: &u32| {
+        let (block, lifetime) = (&blocks.list[index as usize], blocks.lifetime(index));
+        let request = Block {
+            bytes: block.footprint(),
+            align: block.align,
+            interleaved: block.interleaved,
+            packing: if block.bytes < CACHE_ALIGNED_BYTES { Packing::Tight } else { Packing::CacheAligned },
+            pinned: None,
+            lifetime,
+            // A block that outlives a step takes the lowest gap that suits, to leave the rest in one piece.
+            follows: lifetime.is_none_or(|life| life.first == life.last),
+        };
+        (index, request)
+    };
+    let mut requests = Vec::from_iter(own.iter().map(request));
+    requests.sort_by_key(|(_, block)| {
+        let life = block.lifetime.map(|life| (life.first, Reverse(life.last)));
+        (life, !block.interleaved, Reverse(block.align), block.packing == Packing::Tight)
+    });
+    let (own, mut requests): (Vec<u32>, Vec<Block>) = requests.into_iter().unzip();
+    let declared = &blocks.constraints[tile];
+    let positions: FxHashMap<u32, usize> = own.iter().copied().zip(0..).take_while(|_| !declared.is_empty()).collect();
     let constraints = Vec::from_iter(declared.iter().map(|constraint| BlockConstraint {
         separation: constraint.declared.separation,
-        sides: constraint.sides.each_ref().map(|side| side.blocks.iter().map(|&it| positions[it as usize]).collect()),
+        sides: constraint.sides.each_ref().map(|side| side.blocks.iter().map(|block| positions[block]).collect()),
     }));
     // A constrained block takes the lowest gap that suits, or each link of a chain would move on to a new element.
     constraints.iter().flat_map(|it| it.sides.iter().flatten()).for_each(|&block| requests[block].follows = false);
-    let placed = place(blocks.target, &Allocator::new(blocks.target), &requests, &constraints)?;
-    own.iter().zip(placed.ranges).for_each(|(&index, range)| blocks.list[index as usize].address = range.start);
-    Ok(())
+    let placed = place(blocks.target, free, &requests, &constraints)?;
+    Ok(own.into_iter().zip(placed.ranges).map(|(index, range)| (index, range.start)).collect())
 }

@@ -1,41 +1,27 @@
 //! Decides, for each edge of a compute set, whether it is used in place or through a temporary.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     VariableStorage,
-    blocks::{BlockRange, Blocks, CopyCost, Move, Owner, Side, VertexConstraint, pair_up},
+    blocks::{BlockRange, Blocks, CopyCost, Owner, Side, VertexConstraint},
+    copies::{Copier, Origins, Routes},
     fallback::{ForcedCopies, VertexField},
 };
 use crate::{
-    descriptor::{Descriptor, Role},
     graph::{
-        CopyReason, EdgeCopies, ProblemKind,
-        interval::{Interval, IntervalSet},
+        CopyReason, ProblemKind,
+        interval::IntervalSet,
         problem::Problems,
         vertices::{Connection, Contents, Vertex, VertexSet},
     },
     target::WORD,
 };
 
-/// The memory that each edge and vertex of one compute set uses, and the moves before and after it runs.
-#[derive(Default)]
-pub(super) struct Routes {
-    /// The bytes that each edge uses. One that is empty, or in the vertex state, has an empty range.
-    pub ranges: Vec<BlockRange>,
-    /// For each vertex, the block of its state. Those of its tables follow, in the order of their fields.
-    pub states: Vec<u32>,
-    /// For each vertex, the fields whose accesses are judged against those of other vertices.
-    pub traced: Vec<u64>,
-    pub before: Vec<Move>,
-    pub after: Vec<Move>,
-    /// The temporaries that start each execution unwritten.
-    pub blank: Vec<BlockRange>,
-    pub copies: Vec<EdgeCopies>,
-}
-
 pub(super) struct Router<'a> {
+    /// The position of the compute set in the graph, and that of its step.
     pub index: u32,
+    pub step: u32,
     pub set: &'a VertexSet,
     pub shared: &'a IntervalSet,
     pub storage: &'a VariableStorage,
@@ -48,8 +34,9 @@ type Route = Result<BlockRange, CopyReason>;
 
 impl<'a> Router<'a> {
     pub fn route(mut self, problems: &mut Problems) -> Routes {
-        let (set, mut ranges) = (self.set, Vec::new());
-        let mut choices: Vec<Route> = set.edges.iter().map(|edge| self.locate(edge, &mut ranges)).collect();
+        let (set, origins) = (self.set, Origins::new(self.set, self.storage));
+        let located = set.edges.iter().enumerate().map(|(position, edge)| self.locate(edge, origins.of(position)));
+        let mut choices: Vec<Route> = located.collect();
         self.force_copies(&mut choices);
         set.list.iter().for_each(|vertex| self.honour_constraints(vertex, &mut choices[vertex.edges()]));
         self.separate_words(&mut choices);
@@ -62,7 +49,7 @@ impl<'a> Router<'a> {
                 });
             }
         }
-        self.add_blocks(&choices)
+        self.add_blocks(&choices, &origins)
     }
 
     fn writes(&self, edge: &Connection) -> bool {
@@ -76,10 +63,9 @@ impl<'a> Router<'a> {
         self.shared.overlaps(intervals) && (self.writes(edge) || self.shared.contains(intervals))
     }
 
-    fn locate(&self, edge: &Connection, ranges: &mut Vec<BlockRange>) -> Route {
-        self.storage.find(self.set.intervals_of(edge), ranges);
+    fn locate(&self, edge: &Connection, ranges: &[BlockRange]) -> Route {
         let tile = self.set.vertex_of(edge).tile;
-        match ranges[..] {
+        match *ranges {
             _ if ranges.iter().any(|&range| self.blocks.tile_of(range) != tile) => Err(CopyReason::Remote),
             [] => Ok(BlockRange::default()),
             [range] if (range.offset as usize).is_multiple_of(self.set.field_of(edge).data().align) => Ok(range),
@@ -116,7 +102,7 @@ impl<'a> Router<'a> {
             let block = |field, edge: &Connection, route: Route| {
                 route.ok().filter(|range| range.bytes > 0 && usize::from(edge.field) == field).map(|range| range.block)
             };
-            let taken: HashSet<u32> =
+            let taken: FxHashSet<u32> =
                 edges.iter().zip(&*choices).filter_map(|(edge, &at)| block(kept, edge, at)).collect();
             for (edge, route) in edges.iter().zip(&mut *choices) {
                 if block(moved, edge, *route).is_some_and(|block| taken.contains(&block)) {
@@ -129,7 +115,7 @@ impl<'a> Router<'a> {
     /// A narrow store rewrites its whole word, so only one vertex may write a word in place. Shared edges cannot
     /// move, and so claim their words first.
     fn separate_words(&self, choices: &mut [Route]) {
-        let mut claims: HashMap<(u32, u32), Option<u32>> = HashMap::new();
+        let mut claims = FxHashMap::<(u32, u32), Option<u32>>::default();
         for shared in [true, false] {
             for (edge, route) in self.set.edges.iter().zip(&mut *choices) {
                 let Ok(range) = *route else { continue };
@@ -161,18 +147,18 @@ impl<'a> Router<'a> {
     }
 
     /// Adds the blocks and the moves that `choices` call for.
-    fn add_blocks(&mut self, choices: &[Route]) -> Routes {
-        let (set, mut routes, mut copier) = (self.set, Routes::default(), Copier::default());
+    fn add_blocks(&mut self, choices: &[Route], origins: &Origins) -> Routes {
+        let (set, mut routes, mut copier) = (self.set, Routes::default(), Copier::new(self.set, self.step, origins));
         routes.ranges.reserve_exact(set.edges.len());
         for (position, vertex) in (0..).zip(&set.list) {
             let mut traced = 0;
-            for (edge, &route) in set.edges[vertex.edges()].iter().zip(&choices[vertex.edges()]) {
-                let field = set.field_of(edge);
-                let range = match (&edge.contents, route) {
+            for at in vertex.edges() {
+                let (edge, field) = (&set.edges[at], set.field_of(&set.edges[at]));
+                let range = match (&edge.contents, choices[at]) {
                     _ if field.form.is_inline() || edge.bytes == 0 => BlockRange::default(),
-                    (Contents::Values(_), _) => self.blocks.add(vertex.tile, Owner::Vertex(self.index), edge.bytes),
+                    (Contents::Values(_), _) => self.blocks.add(vertex.tile, Owner::Vertex(self.step), edge.bytes),
                     (Contents::Scratch, _) => {
-                        let scratch = self.blocks.add(vertex.tile, Owner::Temporary(self.index), edge.bytes);
+                        let scratch = self.blocks.add(vertex.tile, Owner::Temporary(self.step), edge.bytes);
                         routes.blank.push(scratch);
                         scratch
                     }
@@ -180,7 +166,7 @@ impl<'a> Router<'a> {
                         traced |= u64::from(self.is_shared(edge)) << edge.field;
                         range
                     }
-                    (Contents::Tensor(_), Err(reason)) => copier.copy(self, edge, reason, &mut routes),
+                    (Contents::Tensor(_), Err(reason)) => copier.copy(at, reason, self.blocks, &mut routes),
                 };
                 if range.bytes > 0 {
                     self.blocks.demand(range, field.data());
@@ -195,7 +181,7 @@ impl<'a> Router<'a> {
     }
 
     fn add_state(&mut self, vertex: &Vertex) -> u32 {
-        let (descriptor, target, owner) = (vertex.instance.descriptor(), self.blocks.target, Owner::Vertex(self.index));
+        let (descriptor, target, owner) = (vertex.instance.descriptor(), self.blocks.target, Owner::Vertex(self.step));
         let layout = descriptor.state_layout(target);
         let state = self.blocks.add(vertex.tile, owner, layout.bytes as u32).block;
         self.blocks.list[state as usize].align = layout.align as u32;
@@ -230,54 +216,6 @@ impl<'a> Router<'a> {
                 let constraint = VertexConstraint { set: self.index, vertex: position, declared, sides };
                 self.blocks.constraints[vertex.tile as usize].push(constraint);
             }
-        }
-    }
-}
-
-/// Makes the temporaries of edges that are not in place, and counts them.
-#[derive(Default)]
-struct Copier<'a> {
-    /// The copy of these elements that a tile already has, for reading.
-    inputs: HashMap<(u32, &'a [Interval]), BlockRange>,
-    /// The position of each tally among the routes' copies.
-    tallies: HashMap<(*const Descriptor, u8, CopyReason), usize>,
-    origin: Vec<BlockRange>,
-}
-
-impl<'a> Copier<'a> {
-    fn copy(
-        &mut self,
-        router: &mut Router<'a>,
-        edge: &Connection,
-        reason: CopyReason,
-        routes: &mut Routes,
-    ) -> BlockRange {
-        let set = router.set;
-        let (vertex, field, intervals) = (set.vertex_of(edge), set.field_of(edge), set.intervals_of(edge));
-        let descriptor = vertex.instance.descriptor();
-        let tally = *self.tallies.entry((descriptor, edge.field, reason)).or_insert_with(|| {
-            routes.copies.push(EdgeCopies { vertex: descriptor.name(), field: field.name, reason, edges: 0, bytes: 0 });
-            routes.copies.len() - 1
-        });
-        routes.copies[tally].edges += 1;
-        let mut make = || {
-            routes.copies[tally].bytes += edge.bytes as usize;
-            let copy = router.blocks.add(vertex.tile, Owner::Temporary(router.index), edge.bytes);
-            router.storage.find(intervals, &mut self.origin);
-            match field.role {
-                Role::Output => routes.blank.push(copy),
-                _ => pair_up(&self.origin, &[copy], &mut routes.before),
-            }
-            if field.role.is_writable() {
-                pair_up(&[copy], &self.origin, &mut routes.after);
-            }
-            copy
-        };
-        let is_constrained = descriptor.constraints().any(|it| it.fields.contains(&edge.field.into()));
-        if field.role.is_writable() || is_constrained {
-            make()
-        } else {
-            *self.inputs.entry((vertex.tile, intervals)).or_insert_with(make)
         }
     }
 }

@@ -3,9 +3,11 @@
 use std::{cmp::Reverse, ops::Range};
 
 use super::blocks::{BlockRange, Blocks, Owner};
+use crate::binding::block::Lifetime;
 use crate::graph::{
     ProblemKind, VariableGroup, VariableMemory,
     interval::Interval,
+    names::group_by_pattern,
     problem::{Problems, Subject},
     run::{Chip, HostView, TileRange},
     variable::{Variable, describe},
@@ -26,6 +28,8 @@ struct StoredVariable {
     segments: Vec<Segment>,
     /// One for each tile that has a part of the variable.
     blocks: Range<usize>,
+    /// `None` until [`VariableStorage::record_lifetimes`], and for a variable that lasts.
+    lifetime: Option<Lifetime>,
 }
 
 #[derive(Debug)]
@@ -60,23 +64,23 @@ impl VariableStorage {
                 *bytes += (end - start) * width;
             });
             blocks.list[first..].iter_mut().for_each(|block| block.align = block.align.max(width));
-            StoredVariable { width, segments, blocks: first..blocks.list.len() }
+            StoredVariable { width, segments, blocks: first..blocks.list.len(), lifetime: None }
         };
         let variables = (0..).zip(variables).map(stored).collect();
         let blocks = blocks.list.iter().map(|block| TileRange { tile: block.tile, offset: 0, bytes: block.bytes });
         Self { variables, blocks: blocks.collect() }
     }
 
-    /// Sets `ranges` to the bytes of `intervals`, joined where they touch. What is on no tile is left out.
+    /// Appends the bytes of `intervals` to `ranges`, joined where they touch. What is on no tile is left out.
     pub(super) fn find(&self, intervals: &[Interval], ranges: &mut Vec<BlockRange>) {
-        ranges.clear();
+        let earlier = ranges.len();
         for interval in intervals {
             let StoredVariable { width, segments, .. } = &self.variables[interval.variable as usize];
             let first = segments.partition_point(|segment| segment.end <= interval.start);
             for segment in segments[first..].iter().take_while(|segment| segment.start < interval.end) {
                 let (start, end) = (segment.start.max(interval.start), segment.end.min(interval.end));
                 let (offset, bytes) = (segment.offset + (start - segment.start) * width, (end - start) * width);
-                match ranges.last_mut() {
+                match ranges[earlier..].last_mut() {
                     Some(last) if (last.block, last.offset + last.bytes) == (segment.block, offset) => {
                         last.bytes += bytes
                     }
@@ -84,6 +88,16 @@ impl VariableStorage {
                 }
             }
         }
+    }
+
+    /// Notes which variables are transient, once the programs have been analysed.
+    pub(super) fn record_lifetimes(&mut self, blocks: &Blocks) {
+        self.variables.iter_mut().zip(&blocks.lifetimes).for_each(|(variable, &life)| variable.lifetime = life);
+    }
+
+    /// Whether `variable` may give up its memory during a run.
+    pub fn is_transient(&self, variable: u32) -> bool {
+        self.variables[variable as usize].lifetime.is_some()
     }
 
     /// Copies the address of each block, once the blocks are placed.
@@ -125,6 +139,7 @@ impl VariableStorage {
                 .iter()
                 .map(|part| part.bytes as usize)
                 .fold(0, usize::max),
+            live: stored.lifetime.map(|life| life.first as usize..=life.last as usize),
         });
         let mut memory: Vec<_> = memory.collect();
         memory.sort_by_key(|variable| Reverse(variable.bytes));
@@ -133,11 +148,8 @@ impl VariableStorage {
 
     /// The memory of the variables of each name, largest first.
     pub(super) fn groups(&self, variables: &[Variable]) -> Vec<VariableGroup> {
-        let mut order: Vec<usize> = (0..variables.len()).collect();
-        order.sort_by_key(|&index| &variables[index].name);
-        let mut by_name: Vec<&[usize]> = order.chunk_by(|&a, &b| variables[a].name == variables[b].name).collect();
-        by_name.sort_unstable_by_key(|members| members[0]);
-        let group = |members: &[usize]| {
+        let by_name = group_by_pattern(0..variables.len(), |&index| &variables[index].name);
+        let group = |(name, members): (String, Vec<usize>)| {
             let (first, all) = (&variables[members[0]], members.iter().map(|&index| &variables[index]));
             let are_alike = all.clone().all(|it| (it.element, &it.shape) == (first.element, &first.shape));
             let parts = members.iter().flat_map(|&index| &self.blocks[self.variables[index].blocks.clone()]);
@@ -145,8 +157,9 @@ impl VariableStorage {
             parts.sort_unstable_by_key(|part| part.tile);
             let on_tiles = parts.chunk_by(|a, b| a.tile == b.tile);
             VariableGroup {
-                name: first.name.clone(),
+                name,
                 count: members.len(),
+                is_transient: members.iter().all(|&index| self.variables[index].lifetime.is_some()),
                 element_and_shape: are_alike.then(|| (first.element.name(), first.shape.clone())),
                 bytes: all.map(|variable| variable.len() as usize * variable.element.bytes()).sum(),
                 tiles: on_tiles.clone().count(),

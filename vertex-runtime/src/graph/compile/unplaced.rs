@@ -1,41 +1,46 @@
 //! Says why tiles cannot hold what is on them.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use super::{
-    blocks::{Blocks, Owner, VertexConstraint},
+    blocks::{Blocks, VertexConstraint},
+    liveness::lifetimes,
+    lower::Lowered,
+    measure::{Occupancy, measure},
     place::FailedTile,
 };
 use crate::{
     binding::{MistakeKind, place::Unplaceable},
-    graph::{
-        Graph, ProblemKind, TileMemory,
-        problem::{MemoryUse, Subject},
-    },
+    graph::{Graph, MemoryUse, Peak, ProblemKind, problem::Subject},
     text::counted,
 };
 
 /// How many items the message for a full tile names.
 const LARGEST: usize = 5;
 
-/// All of a tile's memory that has one use.
-struct Item {
-    name: MemoryUse,
-    bytes: usize,
-    blocks: usize,
-}
-
-/// Adds the problems of the tiles that `failed`. `tiles` is the memory that every tile needs.
-pub(super) fn report(graph: &mut Graph, blocks: &Blocks, tiles: &[TileMemory], mut failed: Vec<FailedTile>) {
+/// Adds the problems of the tiles that `failed`.
+pub(super) fn report(
+    graph: &mut Graph,
+    blocks: &Blocks,
+    lowered: &Lowered,
+    tiles: &[Occupancy],
+    mut failed: Vec<FailedTile>,
+) {
+    if failed.is_empty() {
+        return;
+    }
+    let shared =
+        measure(&Blocks { lifetimes: lifetimes(graph, lowered, vec![true; graph.variables.len()]), ..blocks.clone() });
     // Tiles with the same largest item are one problem, which describes the fullest.
-    failed.sort_by_key(|failure| Reverse(tiles[failure.tile as usize].total()));
-    for FailedTile { tile, cause, live } in failed {
+    failed.sort_by_key(|failure| Reverse(tiles[failure.tile as usize].memory.total()));
+    for FailedTile { tile, cause } in failed {
+        let tile = tile as usize;
         if let Some(Unplaceable::Contradictions(positions)) = cause {
-            positions.iter().for_each(|&at| report_contradiction(graph, &blocks.constraints[tile as usize][at]));
+            positions.iter().for_each(|&at| report_contradiction(graph, &blocks.constraints[tile][at]));
         } else {
-            let items = items(graph, blocks, &live);
-            let message = explain_full(graph, tile, tiles[tile as usize].total(), &items);
-            let subject = Subject::LargestItem(items.into_iter().next().map(|item| item.name));
+            let peak = tiles[tile].peak(tile, graph, blocks, &lowered.steps);
+            let message = explain_full(graph, &peak, tiles[tile].memory.total(), shared[tile].memory.total());
+            let subject = Subject::LargestItem(peak.items.into_iter().next().map(|item| (item.usage, item.name)));
             graph.problems.add(ProblemKind::Memory, subject, || message);
         }
     }
@@ -62,42 +67,41 @@ fn report_contradiction(graph: &mut Graph, constraint: &VertexConstraint) {
     });
 }
 
-/// The blocks `live`, gathered by the name of their owner, largest first.
-fn items(graph: &Graph, blocks: &Blocks, live: &[u32]) -> Vec<Item> {
-    let mut totals = BTreeMap::<MemoryUse, (usize, usize)>::new();
-    for block in live.iter().map(|&index| &blocks.list[index as usize]) {
-        let name = match block.owner {
-            Owner::Variable(index) => MemoryUse::Variables(graph.variables[index as usize].name.clone()),
-            Owner::Vertex(set) => MemoryUse::Vertices(graph.sets[set as usize].name.clone()),
-            Owner::Temporary(set) => MemoryUse::Temporaries(graph.sets[set as usize].name.clone()),
-        };
-        let (bytes, count) = totals.entry(name).or_default();
-        (*bytes, *count) = (*bytes + block.footprint() as usize, *count + 1);
-    }
-    let mut items = Vec::from_iter(totals.into_iter().map(|(name, (bytes, blocks))| Item { name, bytes, blocks }));
-    items.sort_by_key(|item| Reverse(item.bytes));
-    items
-}
-
-fn explain_full(graph: &Graph, tile: u32, needed: usize, items: &[Item]) -> String {
-    let (largest, others) = items.split_at(items.len().min(LARGEST));
-    let mut named = Vec::from_iter(largest.iter().map(|Item { name, bytes, blocks }| match name {
-        MemoryUse::Variables(name) if *blocks > 1 => format!("`{name}` {bytes} ({blocks} of that name)"),
-        MemoryUse::Variables(name) => format!("`{name}` {bytes}"),
-        MemoryUse::Vertices(set) => format!("the vertices of `{set}` {bytes}"),
-        MemoryUse::Temporaries(set) => format!("the temporaries of `{set}` {bytes}"),
+/// The tile needs `needed` bytes, and would need `least` if every variable were marked transient.
+fn explain_full(graph: &Graph, peak: &Peak, needed: usize, least: usize) -> String {
+    let (largest, others) = peak.items.split_at(peak.items.len().min(LARGEST));
+    let mut named = Vec::from_iter(largest.iter().map(|item| match item.usage {
+        MemoryUse::Variables | MemoryUse::TransientVariables if item.blocks > 1 => {
+            format!("{item} {} ({} of that name)", item.bytes, item.blocks)
+        }
+        _ => format!("{item} {}", item.bytes),
     }));
     if !others.is_empty() {
         let bytes: usize = others.iter().map(|item| item.bytes).sum();
         named.push(format!("and {bytes} in {}", counted(others.len(), "other item")));
     }
-    let has = graph.target.tile_bytes();
+    let has = graph.room();
+    let room = match graph.reserve {
+        0 => format!("its {has}"),
+        reserve => format!("the {has} that its reserve of {reserve} leaves"),
+    };
     let trouble = match needed.saturating_sub(has) {
         0 => format!(
-            "which its {has} cannot hold with the declared alignments and constraints, and {} of interleaved memory",
+            "which {room} cannot hold with the declared alignments and constraints, and {} of interleaved memory",
             graph.target.interleaved().len()
         ),
-        excess => format!("{excess} more than its {has}"),
+        excess => format!("{excess} more than {room}"),
     };
-    format!("tile {tile} needs {needed} bytes, {trouble}; the largest items are {}", named.join(", "))
+    let has_transients = peak.items.iter().any(|item| item.usage == MemoryUse::TransientVariables);
+    let when = peak.step.as_ref().filter(|_| has_transients).map_or(String::new(), |step| format!(" in `{step}`"));
+    let remedy = if least <= has && has < needed {
+        format!("; it would need {least} if the variables that the program writes were marked transient")
+    } else {
+        String::new()
+    };
+    format!(
+        "tile {} needs {needed} bytes{when}, {trouble}; the largest items are {}{remedy}",
+        peak.tile,
+        named.join(", ")
+    )
 }

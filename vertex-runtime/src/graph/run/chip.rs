@@ -2,10 +2,12 @@
 
 use std::{cell::Cell, ops::Range};
 
+use rayon::prelude::*;
+
 use super::Options;
 use crate::{
     binding::Holds,
-    graph::interval::Interval,
+    graph::{Snapshot, interval::Interval},
     memory::Memory,
     numbers::{Element, Generator, control::generators_of},
     target::{Target, WORKERS},
@@ -38,7 +40,7 @@ pub(in crate::graph) struct HostView {
 pub(super) struct TileState {
     pub memory: Memory,
     pub generators: [Generator; WORKERS],
-    /// The bytes that the graph leaves for the workers' stacks.
+    /// The bytes that the graph leaves for the workers' stacks: the reserve, and all above the highest block.
     pub free_bytes: u32,
 }
 
@@ -52,8 +54,8 @@ pub(in crate::graph) struct Chip {
 }
 
 impl Chip {
-    /// A chip whose tiles each have as many bytes as `sizes` says.
-    pub fn new(target: Target, sizes: &[usize], options: &Options) -> Self {
+    /// A chip whose tiles each have as many bytes as `sizes` says. Those include the `reserve`, unless they are 0.
+    pub fn new(target: Target, sizes: &[usize], reserve: usize, options: &Options) -> Self {
         let checked = options.settings.mode == Mode::Checked;
         let tile = |(tile, &size): (usize, &usize)| {
             let mut memory = Memory::new(target);
@@ -64,15 +66,22 @@ impl Chip {
             TileState {
                 memory,
                 generators: generators_of(options.seed, tile).map(Cell::into_inner),
-                free_bytes: target.tile_bytes().saturating_sub(size) as u32,
+                free_bytes: (target.tile_bytes() - size.saturating_sub(reserve)) as u32,
             }
         };
         let outboxes = sizes.iter().map(|_| Memory::new(target)).collect();
-        Self { tiles: sizes.iter().enumerate().map(tile).collect(), outboxes, checked }
+        Self { tiles: sizes.par_iter().enumerate().map(tile).collect(), outboxes, checked }
     }
 
-    pub fn memory_mut(&mut self, tile: u32) -> &mut Memory {
-        &mut self.tiles[tile as usize].memory
+    /// Makes each outbox as big as the largest of the `sizes` for its tile.
+    pub fn make_outboxes(&mut self, sizes: impl Iterator<Item = (u32, usize)>) {
+        let mut largest = vec![0; self.outboxes.len()];
+        sizes.for_each(|(tile, size)| largest[tile as usize] = size.max(largest[tile as usize]));
+        self.outboxes.iter_mut().zip(largest).for_each(|(outbox, size)| outbox.grow(size));
+    }
+
+    pub fn memories_mut(&mut self) -> impl Iterator<Item = &mut Memory> {
+        self.tiles.iter_mut().map(|tile| &mut tile.memory)
     }
 
     fn memory(&self, range: TileRange) -> &Memory {
@@ -90,12 +99,24 @@ impl Chip {
         }
     }
 
+    /// The elements in `ranges`, which make a tensor of `shape`, whether or not they are written.
+    pub fn snapshot<T: Element>(&self, ranges: &[TileRange], shape: &[usize]) -> Snapshot<T> {
+        let elements = ranges.iter().flat_map(|&range| {
+            let memory = self.memory(range);
+            range.offsets().step_by(size_of::<T>()).map(|start| {
+                let offsets = start..start + size_of::<T>();
+                memory.written().contains_all(offsets.clone()).then(|| T::read(memory.bytes(offsets)))
+            })
+        });
+        Snapshot { shape: shape.to_vec(), values: elements.collect() }
+    }
+
     /// Fills `ranges` with `values`, of which there are just enough.
     pub fn write<T: Element>(&mut self, ranges: &[TileRange], mut values: &[impl Holds<T>]) {
         for &range in ranges {
             let own;
             (own, values) = values.split_at(range.bytes as usize / size_of::<T>());
-            let memory = self.memory_mut(range.tile);
+            let memory = &mut self.tiles[range.tile as usize].memory;
             for (to, &value) in memory.bytes_mut(range.offsets()).chunks_exact_mut(size_of::<T>()).zip(own) {
                 T::write(value.into(), to);
             }

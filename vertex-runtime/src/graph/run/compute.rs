@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicU32, Ordering},
 };
 
-use super::{Chip, TileRange, chip::TileState, parallel::PerTile, sharing::Accesses};
+use super::{Chip, Exchange, TileRange, chip::TileState, parallel::PerTile, sharing::Accesses};
 use crate::{
     execution::state,
     finding::{Finding, Kind, Severity},
@@ -17,21 +17,28 @@ use crate::{
     },
 };
 
+/// One vertex, ready to run.
+#[derive(Debug)]
+pub(in crate::graph) struct VertexLaunch {
+    pub launch: Launch,
+    /// How many vertices were added to its compute set before it.
+    pub number: u32,
+    /// Its fields that are on shared tensors.
+    pub traced: u64,
+}
+
 /// One tile's part in a compute set.
 #[derive(Debug)]
 pub(in crate::graph) struct TileWork {
-    launches: Vec<Launch>,
-    /// For each launch, its vertex's number and its fields on shared tensors. It is empty if there are none.
-    traced: Vec<(u32, u64)>,
-    /// The temporaries that start unwritten.
-    blank: Vec<TileRange>,
+    launches: Box<[VertexLaunch]>,
+    /// The temporaries and transient variables that start unwritten.
+    blank: Box<[TileRange]>,
     findings: Vec<Finding>,
 }
 
 impl TileWork {
-    pub fn new(launches: Vec<Launch>, traced: impl Iterator<Item = (u32, u64)> + Clone, blank: Vec<TileRange>) -> Self {
-        let traced = if traced.clone().any(|(_, fields)| fields != 0) { traced.collect() } else { Vec::new() };
-        Self { launches, traced, blank, findings: Vec::new() }
+    pub fn new(launches: Box<[VertexLaunch]>, blank: Box<[TileRange]>) -> Self {
+        Self { launches, blank, findings: Vec::new() }
     }
 
     /// Runs the launches in order, up to the first that fails.
@@ -42,8 +49,7 @@ impl TileWork {
             if checked { tile.memory.refresh(offsets) } else { tile.memory.poison(offsets) }
         }
         let (accesses, mut found) = (RefCell::new(Accesses::default()), Vec::new());
-        for (position, launch) in self.launches.iter().enumerate() {
-            let (number, shared) = self.traced.get(position).copied().unwrap_or_default();
+        for &VertexLaunch { ref launch, number, traced: shared } in &self.launches {
             let observe = |run: &Run| accesses.borrow_mut().add(launch, number, run);
             let observer = if shared == 0 { None } else { Some((shared, &observe as _)) };
             executor.run(
@@ -53,7 +59,7 @@ impl TileWork {
             );
             if !found.is_empty() {
                 let failed = found.iter().any(|finding| finding.severity == Severity::Error);
-                found.drain(..).for_each(|finding| finding.collapse_into(&mut self.findings));
+                found.drain(..).for_each(|finding| finding.of_vertex(number).collapse_into(&mut self.findings));
                 if failed {
                     break;
                 }
@@ -71,13 +77,17 @@ impl Compute {
         Self(PerTile::new(works))
     }
 
-    /// Runs every tile, and adds what they find to `findings` in the order of the tiles.
-    pub fn run(&mut self, chip: &mut Chip, executor: &Executor, findings: &mut Vec<Finding>) {
+    /// Runs every tile after its part of the exchange `before`, and adds what they find to `findings` in the order of
+    /// the tiles.
+    pub fn run(&mut self, before: &mut Exchange, chip: &mut Chip, executor: &Executor, findings: &mut Vec<Finding>) {
+        let checked = chip.checked;
+        let (tiles, receive) = before.start(chip);
         // A vertex that spins takes long to stop, so the tiles after the first such one are given up.
         let first_spinning = AtomicU32::new(u32::MAX);
-        self.0.run(&mut chip.tiles, |number, tile, work| {
+        self.0.run(tiles, |number, tile, work| {
             if number < first_spinning.load(Ordering::Relaxed) {
-                let mut run = || work.run(tile, executor, chip.checked);
+                receive(number, &mut tile.memory);
+                let mut run = || work.run(tile, executor, checked);
                 // A body that waits on rayon lends its thread to other tiles, and a thread has room for one launch.
                 if state::with(|state| state.launching.get()) {
                     std::thread::scope(|scope| _ = scope.spawn(run));

@@ -1,6 +1,9 @@
 //! Why an engine stops or refuses.
 
-use crate::{finding::Fault, text::debug_as_display};
+use crate::{
+    finding::Fault,
+    text::{counted, debug_as_display},
+};
 
 /// Why a run stopped, or the host's read or write was refused. The engine is still usable.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +19,14 @@ pub enum RunError {
     /// In checked mode, the host or a predicate reads what nothing has written.
     #[error("{element} is read, but nothing has written it")]
     Unwritten { element: String },
+    /// The host reads or writes a variable that has no memory of its own between runs.
+    #[error(
+        "`{variable}` is transient, so it has no contents between runs; `keep` it, or use it in a step of the program"
+    )]
+    Transient { variable: String },
+    /// The engine was compiled with fewer programs.
+    #[error("there is no program {program}: the engine has {}", counted(*programs, "program"))]
+    NoProgram { program: usize, programs: usize },
     /// The tensor is unusable, or cannot be written, or has another number of elements.
     #[error("{0}")]
     Tensor(String),

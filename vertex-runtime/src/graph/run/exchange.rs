@@ -1,27 +1,25 @@
 //! Moves data among tiles, and within them.
 //!
-//! Each sender first packs what it sends into its outbox, and then each receiver takes from the outboxes. So every
-//! source is read before any destination is written, and in each half a thread changes only its own tiles.
+//! What is sent is first packed into the outboxes, and then each receiver takes from those. So every source is read
+//! before any destination is written, and in each half a thread changes only its own outboxes or tiles.
 
 use std::{
     ops::Range,
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use super::{Chip, TileRange, parallel::PerTile};
-use crate::{graph::Traffic, memory::Memory};
-
-/// Bytes that a tile sends, or receives, in a cycle.
-const BYTES_A_CYCLE: u64 = 4;
+use super::{Chip, chip::TileState, parallel::PerTile};
+use crate::memory::Memory;
 
 /// One copy of consecutive bytes.
 #[derive(Clone, Copy, Debug)]
-struct Transfer {
-    /// The tile whose outbox has the source, or `None` for the tile's own memory.
-    outbox: Option<u16>,
-    from: u32,
-    to: u32,
-    bytes: u32,
+pub(in crate::graph) struct Transfer {
+    /// The tile that has the source: in its memory if this packs an outbox, and in its outbox if this delivers. It is
+    /// `None` for a copy within the memory that is written.
+    pub tile: Option<u16>,
+    pub from: u32,
+    pub to: u32,
+    pub bytes: u32,
 }
 
 impl Transfer {
@@ -66,28 +64,28 @@ impl Transfer {
 
 /// The transfers into one memory, in the order of their destinations.
 #[derive(Debug)]
-struct Batch {
-    transfers: Vec<Transfer>,
-    /// The destinations, joined where they touch.
-    filled: Vec<Range<usize>>,
-    /// Whether any transfer is from the memory itself.
-    has_direct: bool,
-}
+struct Batch(Box<[Transfer]>);
 
 impl Batch {
-    fn new(transfers: Vec<Transfer>) -> Self {
-        let joined = transfers.chunk_by(|transfer, next| transfer.to + transfer.bytes == next.to);
-        let filled = joined.map(|run| run[0].destination().start..run[run.len() - 1].destination().end).collect();
-        Self { filled, has_direct: transfers.iter().any(|transfer| transfer.outbox.is_none()), transfers }
+    fn new(mut transfers: Vec<Transfer>) -> Self {
+        transfers.dedup_by(|next, kept| {
+            let continues =
+                (kept.tile, kept.from + kept.bytes, kept.to + kept.bytes) == (next.tile, next.from, next.to);
+            kept.bytes += if continues { next.bytes } else { 0 };
+            continues
+        });
+        Self(transfers[..].into())
     }
 
+    /// Makes the transfers. If the mode is `checked`, it marks their destinations as written.
     #[inline]
-    fn copy<'a>(&self, memory: &mut Memory, source_of: impl Fn(Transfer) -> Option<&'a Memory>) {
-        self.transfers.iter().for_each(|&transfer| transfer.copy(memory, source_of(transfer)));
-    }
-
-    fn mark_written(&self, memory: &mut Memory) {
-        self.filled.iter().for_each(|range| memory.written_mut().insert(range.clone()));
+    fn copy<'a>(&self, memory: &mut Memory, checked: bool, source_of: impl Fn(Transfer) -> Option<&'a Memory>) {
+        self.0.iter().for_each(|&transfer| transfer.copy(memory, source_of(transfer)));
+        if checked {
+            for joined in self.0.chunk_by(|transfer, next| transfer.to + transfer.bytes == next.to) {
+                memory.written_mut().insert(joined[0].destination().start..joined[joined.len() - 1].destination().end);
+            }
+        }
     }
 }
 
@@ -98,107 +96,71 @@ pub(in crate::graph) struct Exchange {
 }
 
 impl Exchange {
-    /// Plans `moves`, and makes room for them in the outboxes. A move within a tile is direct, unless some source
-    /// `overlaps` a destination.
-    pub fn new(mut moves: Vec<[TileRange; 2]>, overlaps: bool, chip: &mut Chip) -> (Self, Traffic) {
-        moves.sort_unstable_by_key(|[from, _]| (from.tile, from.offset));
-        let (mut sends, mut deliveries) = (Vec::new(), Vec::with_capacity(moves.len()));
-        let (mut traffic, mut busiest) = (Traffic::default(), 0);
-        for own in moves.chunk_by(|a, b| a[0].tile == b[0].tile) {
-            let (tile, mut packs) = (own[0][0].tile, Vec::new());
-            for &[from, to] in own {
-                let direct = Transfer { outbox: None, from: from.offset, to: to.offset, bytes: to.bytes };
-                let staged = (overlaps || to.tile != tile).then(|| pack(&mut packs, from));
-                deliveries.push((
-                    to.tile,
-                    staged.map_or(direct, |from| Transfer { outbox: Some(tile as u16), from, ..direct }),
-                ));
-            }
-            busiest = busiest.max(sent_bytes(own));
-            if let Some(last) = packs.last() {
-                chip.outboxes[tile as usize].grow(last.destination().end);
-                sends.push((tile, Batch::new(packs)));
-            }
-        }
-        drop(moves);
-
-        deliveries.sort_unstable_by_key(|&(tile, transfer)| (tile, transfer.to));
-        let receives = deliveries.chunk_by(|a, b| a.0 == b.0).map(|own| {
-            let (tile, mut received) = (own[0].0, 0);
-            let mut transfers: Vec<Transfer> = own.iter().map(|&(_, transfer)| transfer).collect();
-            transfers.dedup_by(|next, kept| {
-                let continues =
-                    (kept.outbox, kept.from + kept.bytes, kept.to + kept.bytes) == (next.outbox, next.from, next.to);
-                kept.bytes += if continues { next.bytes } else { 0 };
-                continues
-            });
-            for transfer in &transfers {
-                let is_local = transfer.outbox.is_none_or(|sender| u32::from(sender) == tile);
-                *if is_local { &mut traffic.local_bytes } else { &mut received } += u64::from(transfer.bytes);
-            }
-            traffic.exchanged_bytes += received;
-            busiest = busiest.max(received);
-            (tile, Batch::new(transfers))
+    /// An exchange that fills the outboxes of some tiles with `sends`, and then the memories of some with `receives`.
+    pub fn new(sends: Vec<(u32, Vec<Transfer>)>, receives: Vec<(u32, Vec<Transfer>)>) -> Self {
+        let [sends, receives] = [sends, receives].map(|tiles| {
+            PerTile::new(tiles.into_iter().map(|(tile, transfers)| (tile, Batch::new(transfers))).collect())
         });
-        let receives = PerTile::new(receives.collect());
-        (
-            Self { sends: PerTile::new(sends), receives },
-            Traffic { exchange_cycles: busiest.div_ceil(BYTES_A_CYCLE), ..traffic },
-        )
+        Self { sends, receives }
+    }
+
+    /// The tiles whose outboxes it uses, each with the bytes that it needs there.
+    pub fn outbox_sizes(&self) -> impl Iterator<Item = (u32, usize)> {
+        self.sends.works.iter().map(|(tile, batch)| (*tile, batch.0.last().map_or(0, |last| last.destination().end)))
     }
 
     /// Moves the data. In checked mode, the destination of an unwritten byte becomes unwritten.
     pub fn run(&mut self, chip: &mut Chip) {
-        let Chip { tiles, outboxes, checked } = chip;
-        let any_gaps_sent = AtomicBool::new(false);
-        self.sends.run(outboxes, |tile, outbox, batch| {
-            let source = Some(&tiles[tile as usize].memory);
-            batch.copy(outbox, |_| source);
-            if *checked {
-                batch.mark_written(outbox);
-                if batch.transfers.iter().fold(false, |any, transfer| transfer.carry_gaps(outbox, source) | any) {
-                    any_gaps_sent.store(true, Ordering::Relaxed);
-                }
+        let (tiles, outboxes) = pack(&mut self.sends, chip);
+        self.receives.run(tiles, |_, tile, batch| outboxes.deliver(batch, &mut tile.memory));
+    }
+
+    /// Does the first half of [`run`](Self::run). It gives the tiles, and a function that does the rest for one of
+    /// them.
+    ///
+    /// A tile that receives just before it computes still has the data in the host's cache.
+    pub(super) fn start<'a>(
+        &'a mut self,
+        chip: &'a mut Chip,
+    ) -> (&'a mut [TileState], impl Fn(u32, &mut Memory) + Sync) {
+        let ((tiles, outboxes), receives) = (pack(&mut self.sends, chip), &self.receives.works);
+        let receive = move |tile: u32, memory: &mut Memory| {
+            if let Ok(position) = receives.binary_search_by_key(&tile, |&(tile, _)| tile) {
+                outboxes.deliver(&receives[position].1, memory);
             }
-        });
-        let any_gaps_sent = any_gaps_sent.into_inner();
-        let source_of = |transfer: Transfer| transfer.outbox.map(|sender| &outboxes[usize::from(sender)]);
-        self.receives.run(tiles, |_, tile, batch| {
-            batch.copy(&mut tile.memory, source_of);
-            if *checked {
-                batch.mark_written(&mut tile.memory);
-                if any_gaps_sent || batch.has_direct {
-                    for &transfer in
-                        batch.transfers.iter().filter(|transfer| any_gaps_sent || transfer.outbox.is_none())
-                    {
-                        transfer.carry_gaps(&mut tile.memory, source_of(transfer));
-                    }
-                }
-            }
-        });
+        };
+        (tiles, receive)
     }
 }
 
-/// Adds `source`, which starts no lower than those before it, to what a tile packs. Gives its offset in the outbox.
-fn pack(packs: &mut Vec<Transfer>, source: TileRange) -> u32 {
-    match packs.last_mut() {
-        Some(last) if source.offset <= last.from + last.bytes => {
-            last.bytes = last.bytes.max(source.offset + source.bytes - last.from);
-            last.to + (source.offset - last.from)
-        }
-        last => {
-            let to = last.map_or(0, |last| last.to + last.bytes);
-            packs.push(Transfer { outbox: None, from: source.offset, to, bytes: source.bytes });
-            to
-        }
-    }
+/// The outboxes, once they are packed.
+struct Outboxes<'a> {
+    memories: &'a [Memory],
+    checked: bool,
+    /// Whether any byte in them is unwritten.
+    have_gaps: bool,
 }
 
-/// The bytes that one tile's sorted `moves` send to others. Any number of tiles can listen to the same byte.
-fn sent_bytes(moves: &[[TileRange; 2]]) -> u64 {
-    let remote = moves.iter().filter(|[from, to]| from.tile != to.tile).map(|[from, _]| from.offsets());
-    let (sent, _) = remote.fold((0, 0), |(sent, reach): (usize, usize), offsets| {
-        (sent + offsets.end.saturating_sub(offsets.start.max(reach)), reach.max(offsets.end))
+fn pack<'a>(sends: &mut PerTile<Batch>, chip: &'a mut Chip) -> (&'a mut [TileState], Outboxes<'a>) {
+    let (Chip { tiles, outboxes, checked }, have_gaps) = (chip, AtomicBool::new(false));
+    let source_of = |transfer: Transfer| transfer.tile.map(|sender| &tiles[usize::from(sender)].memory);
+    sends.run(outboxes, |_, outbox, batch| {
+        batch.copy(outbox, *checked, source_of);
+        if *checked && batch.0.iter().fold(false, |any, &it| it.carry_gaps(outbox, source_of(it)) | any) {
+            have_gaps.store(true, Ordering::Relaxed);
+        }
     });
-    sent as u64
+    (tiles, Outboxes { memories: outboxes, checked: *checked, have_gaps: have_gaps.into_inner() })
+}
+
+impl Outboxes<'_> {
+    fn deliver(&self, batch: &Batch, memory: &mut Memory) {
+        let source_of = |transfer: Transfer| transfer.tile.map(|sender| &self.memories[usize::from(sender)]);
+        batch.copy(memory, self.checked, source_of);
+        if self.checked {
+            for &transfer in batch.0.iter().filter(|transfer| self.have_gaps || transfer.tile.is_none()) {
+                transfer.carry_gaps(memory, source_of(transfer));
+            }
+        }
+    }
 }

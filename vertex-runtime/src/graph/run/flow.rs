@@ -1,5 +1,22 @@
 //! Control flow among a program's steps.
 
+use super::HostView;
+
+/// The control flow of all an engine's programs.
+pub(in crate::graph) struct Programs {
+    pub(super) nodes: Vec<Flow<HostView>>,
+    /// How many steps each node executes, unless the data decides that.
+    pub(super) lengths: Vec<Option<u64>>,
+    /// The node at which each program starts.
+    pub(super) roots: Vec<usize>,
+}
+
+impl Programs {
+    pub fn new(nodes: Vec<Flow<HostView>>, roots: Vec<usize>) -> Self {
+        Self { lengths: Flow::lengths(&nodes), nodes, roots }
+    }
+}
+
 /// A node of the control flow. It refers to other nodes by their positions in a list, where they come before it. `P`
 /// is the type of a predicate, which changes as the graph is compiled.
 #[derive(Debug)]
@@ -25,7 +42,7 @@ impl<P> Flow<P> {
     }
 
     /// How many steps each of `nodes` executes, where the data does not decide that.
-    pub fn lengths(nodes: &[Self]) -> Vec<Option<u64>> {
+    fn lengths(nodes: &[Self]) -> Vec<Option<u64>> {
         let mut lengths: Vec<Option<u64>> = Vec::with_capacity(nodes.len());
         for node in nodes {
             lengths.push(match *node {

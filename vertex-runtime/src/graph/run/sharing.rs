@@ -112,5 +112,8 @@ fn race(kind: Kind, place: Place<'_>, earlier: Touched, later: Touched) -> Optio
         location: Some(touched.site.location()),
         label: format!("vertex {} {} here", touched.vertex, if touched.write { "writes" } else { "reads" }),
     };
-    Some(Finding { other: Some(access(earlier)), hint: Some(hint), ..place.finding(kind, message, access(later))? })
+    Some(
+        Finding { other: Some(access(earlier)), hint: Some(hint), ..place.finding(kind, message, access(later))? }
+            .of_vertex(b),
+    )
 }
