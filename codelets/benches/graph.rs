@@ -12,13 +12,15 @@ mod matrix_vector;
 
 use std::{hint::black_box, time::Duration};
 
+use codelets::ops;
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use lattice_boltzmann::{plain::PlainLattice, program::Lattice};
 use matrix_vector::Product;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use vertex_runtime::{
     graph::{Graph, Program, Tensor},
-    prelude::Mode,
+    numbers::HostElement,
+    prelude::{Float, Half, Mode},
 };
 
 const MODES: [Mode; 2] = [Mode::Fast, Mode::Checked];
@@ -113,6 +115,22 @@ fn lattice(criterion: &mut Criterion) {
     }
 }
 
+/// The product of two square matrices over the whole chip, without its building and compiling.
+fn matrix_product<T: Float + HostElement<Element = T>>(criterion: &mut Criterion) {
+    const SIDE: usize = 1024;
+    let mut group = criterion.benchmark_group(format!("matmul/{}", T::TYPE));
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(SIDE.pow(3) as u64));
+    for mode in MODES {
+        group.bench_function(mode.to_string(), |bencher| {
+            let (mut graph, mut steps) = (Graph::default(), Vec::new());
+            let matrix = graph.constant("matrix", [SIDE, SIDE], &[T::from_f32(0.25)].repeat(SIDE * SIDE));
+            let _ = ops::matmul(&mut graph, &mut steps, &matrix, &matrix.transpose()).unwrap();
+            let mut engine = graph.compile(Program::sequence(steps), mode).unwrap();
+            bencher.iter(|| engine.run().unwrap());
+        });
+    }
+}
+
 fn brief() -> Criterion {
     Criterion::default()
         .sample_size(10)
@@ -120,5 +138,9 @@ fn brief() -> Criterion {
         .measurement_time(Duration::from_secs(1))
 }
 
-criterion_group!(name = benches; config = brief(); targets = exchange, compilation, matrix_times_vector, lattice);
+criterion_group! {
+    name = benches;
+    config = brief();
+    targets = exchange, compilation, matrix_times_vector, lattice, matrix_product::<Half>, matrix_product::<f32>
+}
 criterion_main!(benches);

@@ -25,6 +25,10 @@ mod sweep {}
 mod graph {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/operations.md")]
+mod operations {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 mod readme {}
 

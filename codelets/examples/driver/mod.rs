@@ -5,10 +5,12 @@ use std::{
     fmt::Display,
     fs,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
+    time::{Duration, Instant},
 };
 
+use image::{ImageReader, RgbImage};
 use indicatif::{ProgressBar, ProgressStyle};
 use vertex_runtime::{
     graph::{CompileError, Engine, Graph, Program, Record},
@@ -38,26 +40,35 @@ impl Driver {
         Ok(compiled?)
     }
 
-    /// Runs the program, and prints its profile.
-    pub fn run(&self, engine: &mut Engine) -> Outcome {
+    /// Runs the program, prints its profile, and gives the time that the run took.
+    pub fn run(&self, engine: &mut Engine) -> Outcome<Duration> {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
         let bar = ProgressBar::no_length().with_style(style);
+        let start = Instant::now();
         let ending = engine.run_with_progress(|progress| {
             if let (1, Some(total)) = (progress.done, progress.total) {
                 bar.set_length(total);
             }
             bar.set_position(progress.done);
         });
+        let elapsed = start.elapsed();
         bar.finish_and_clear();
         self.write_report(engine.record())?;
         ending?;
-        say(Profile::new(engine.record()))
+        say(Profile::new(engine.record())).map(|()| elapsed)
     }
 
     fn write_report(&self, record: &Record) -> Outcome {
         let Some(path) = &self.report else { return Ok(()) };
         Ok(fs::write(path, Profile::new(record).to_html()).map_err(|why| format!("{}: {why}", path.display()))?)
     }
+}
+
+/// The pixels of a PNG or JPEG.
+#[allow(dead_code, reason = "only some examples take a picture")]
+pub fn read_picture(path: &Path) -> Outcome<RgbImage> {
+    let decode = || ImageReader::open(path)?.with_guessed_format()?.decode();
+    Ok(decode().map_err(|why| format!("{}: {why}", path.display()))?.into_rgb8())
 }
 
 /// Prints a line of the result.

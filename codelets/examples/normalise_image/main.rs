@@ -8,7 +8,6 @@ use std::process::ExitCode;
 use clap::Parser;
 use codelets::ops::{self, Normalisation};
 use driver::{Driver, Outcome};
-use image::ImageReader;
 use vertex_runtime::{
     graph::{Graph, Program},
     numbers::Half,
@@ -35,8 +34,7 @@ const IMAGENET: Normalisation = Normalisation {
 const TOLERANCE: f32 = 0.01;
 
 fn run(Arguments { image, driver }: Arguments) -> Outcome {
-    let decode = || ImageReader::open(&image)?.with_guessed_format()?.decode();
-    let picture = decode().map_err(|why| format!("{}: {why}", image.display()))?.into_rgb8();
+    let picture = driver::read_picture(&image)?;
     let (mut graph, mut steps) = (Graph::default(), Vec::new());
     let pixels = graph.variable::<u8>("image", [picture.height() as usize, picture.width() as usize, 3]);
     let output = ops::normalise_image::<u8, Half>(&mut graph, &mut steps, &pixels, IMAGENET)?;

@@ -1,5 +1,6 @@
 //! The `vertex` binary, driven as a user drives it.
 
+mod classify;
 mod describe;
 mod driver;
 mod examples;

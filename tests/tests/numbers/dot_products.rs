@@ -69,8 +69,8 @@ fn kinds(binding: Binding) -> Vec<Kind> {
 
 #[test]
 fn they_have_the_findings_of_a_lane_loop() {
-    let cases: [(&str, &[f64], &[f64], &[Kind]); 6] = [
-        ("float", &[1e19, 1e-12], &[1e19, 1e-12], &[]),
+    let cases = [
+        ("float", &[1e19, 1e-12][..], &[1e19, 1e-12][..], &[][..]),
         ("float", &[1e20, 0.0], &[1e20, 0.0], &[Kind::Overflow]),
         ("float", &[1e-20, 1.0], &[1e-20, 1.0], &[Kind::Underflow]),
         ("half", &[65504.0, 6e-8], &[65504.0, 6e-8], &[]),
