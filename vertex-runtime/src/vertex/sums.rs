@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, fmt};
 
-use super::{Team, TeamLoop, team};
+use super::{Team, TeamLoop, declaring::out_of_line, team};
 use crate::{
     execution::{Chunk, Host, Site, state},
     field::{Assignable, Edge, Execution, direction::Writable},
@@ -138,7 +138,15 @@ impl<T: Number, M: Execution> WorkerSums<T, M> {
 #[cold]
 #[inline(never)]
 fn all_to_first<T: Number, M: Execution>(quads: Lanes<T, M>, site: Site) -> Lanes<T, M> {
-    let of =
-        |worker: usize| Lanes::<T, M>::build(|lane| if lane < 4 { quads.lane(4 * worker + lane) } else { T::ZERO });
-    (1..WORKERS).fold(of(0), |sums, worker| sums.wrapping::<ADD>(of(worker), site))
+    out_of_line::<M, _>(
+        #[inline(always)]
+        || {
+            let mut sums = Lanes::splat(T::ZERO);
+            for worker in 0..WORKERS {
+                let own = Lanes::build(|lane| if lane < 4 { quads.lane(4 * worker + lane) } else { T::ZERO });
+                sums = sums.wrapping::<ADD>(own, site);
+            }
+            sums
+        },
+    )
 }
