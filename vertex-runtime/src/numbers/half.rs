@@ -82,7 +82,7 @@ impl Half {
     #[inline(always)]
     pub(super) fn widened(self) -> f32 {
         if state::is_checked()
-            && let Some([float, ..]) = f16c::widen([self.to_bits(), 0, 0, 0])
+            && let Some(float) = f16c::widen_one(self.to_bits())
         {
             float
         } else {

@@ -40,6 +40,30 @@ pub fn restore(flag: Flag) {
     ENABLED.set(flag.0);
 }
 
+/// One half as a float, or `None` if the conversions are not enabled.
+#[inline(always)]
+pub fn widen_one(half: u16) -> Option<f32> {
+    #[cfg(target_arch = "x86_64")]
+    if is_enabled() {
+        let float;
+        // From the intrinsic, the compiler inserts the half in a register that is in use, which chains a loop's
+        // iterations together.
+        // SAFETY: the flag is set only on a host that has F16C, and these instructions touch only their operands.
+        unsafe {
+            std::arch::asm!(
+                "vmovd {float}, {half:e}",
+                "vcvtph2ps {float}, {float}",
+                half = in(reg) u32::from(half),
+                float = lateout(xmm_reg) float,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        return Some(float);
+    }
+    _ = half;
+    None
+}
+
 /// The nearest half to a float that does not overflow, or `None` if the conversions are not enabled.
 #[inline(always)]
 pub fn narrow_one(float: f32) -> Option<u16> {
