@@ -13,6 +13,10 @@ mod command_line {}
 mod attributes {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/cpp.md")]
+mod cpp {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/findings.md")]
 mod findings {}
 

@@ -70,6 +70,9 @@ pub struct Options {
     pub cycles: Option<Expr>,
     pub assembly: Option<Expr>,
     pub generate: Option<Expr>,
+    pub tolerance: Option<Expr>,
+    pub cpp: Option<LitStr>,
+    pub cpp_flags: Vec<LitStr>,
     pub levels: Vec<LevelSetting>,
     pub helpers: bool,
     /// Whether any of it could not be read, so that what is missing may not be the user's omission.

@@ -29,12 +29,14 @@
 //! | run one | [`tile::Tile`], [`tile::Binding`], [`registry`] |
 //! | test one | [`sweep`], [`finding::Finding`] |
 //!
-//! The features `graph`, `profile`, `files` and `cli` add the modules of those names, and are on by default. `serde`
+//! The features `cpp`, `graph`, `profile`, `files` and `cli` add the modules of those names, and are on by default. `serde`
 //! makes findings and mistakes serialisable. The manual is in the repository's `docs` folder.
 
 mod binding;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cpp")]
+pub mod cpp;
 pub mod descriptor;
 mod execution;
 pub mod export;

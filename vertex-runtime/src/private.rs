@@ -2,6 +2,8 @@
 
 pub use inventory::submit;
 
+#[cfg(feature = "cpp")]
+pub use crate::cpp::cpp_file;
 pub use crate::{
     descriptor::{
         Constraint, Descriptor, Enumeration, Formula, RangeEnd, Separation, TemplateArgument, ValueRange, VertexKind,
@@ -25,5 +27,5 @@ pub use crate::{
         case::{Generated, Recipe},
     },
     tile::{Bindable, Binding, Bound, IntoArgument, Launch, Typed},
-    vertex::{Draw, Instance, Instantiated, Supervisor, Team, declaring::*, names::*},
+    vertex::{CppFile, Draw, Instance, Instantiated, MaybeBody, NoBody, Supervisor, Team, declaring::*, names::*},
 };

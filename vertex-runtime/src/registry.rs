@@ -1,8 +1,9 @@
 //! Every instantiation that is linked into the program or registered at run time, and look-up by name.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fmt::Write,
+    ptr,
     sync::{LazyLock, PoisonError, RwLock},
 };
 
@@ -48,7 +49,7 @@ pub enum LookupError {
     Duplicate { name: String, first: Location, second: Location },
 }
 
-fn listed(heading: &str, names: &[String]) -> String {
+pub(crate) fn listed(heading: &str, names: &[String]) -> String {
     const MOST: usize = 40;
     let mut text = if names.is_empty() { String::new() } else { heading.to_owned() };
     text.extend(names.iter().take(MOST).map(|name| format!("\n  {name}")));
@@ -61,7 +62,7 @@ fn listed(heading: &str, names: &[String]) -> String {
 /// The instantiations that [`register`] has added.
 static ADDED: RwLock<Vec<&'static Instance>> = RwLock::new(Vec::new());
 
-fn linked() -> impl Iterator<Item = &'static Instance> {
+pub(crate) fn linked() -> impl Iterator<Item = &'static Instance> {
     inventory::iter::<Registration>().map(|registration| registration.0)
 }
 
@@ -70,7 +71,19 @@ fn added() -> impl Iterator<Item = &'static Instance> {
 }
 
 pub(crate) fn registered() -> impl Iterator<Item = &'static Instance> {
-    linked().chain(added())
+    let added: Vec<_> = added().collect();
+    let hidden: HashSet<_> = added.iter().map(|instance| ptr::from_ref(instance.descriptor())).collect();
+    linked().filter(move |instance| !hidden.contains(&ptr::from_ref(instance.descriptor()))).chain(added)
+}
+
+/// Adds instantiations in place of any that have been added under their names. One that has the very descriptor of a
+/// linked instantiation hides that.
+#[cfg(feature = "cpp")]
+pub(crate) fn supersede(instances: &[&'static Instance]) {
+    let names: HashSet<_> = instances.iter().map(|instance| instance.name()).collect();
+    let mut added = ADDED.write().unwrap_or_else(PoisonError::into_inner);
+    added.retain(|old| !names.contains(&old.name()));
+    added.extend(instances);
 }
 
 /// Adds an instantiation for as long as the program runs. It is then found, bound and run like any other.
@@ -98,15 +111,17 @@ pub fn all() -> Result<Vec<&'static Instance>, LookupError> {
 /// The instantiations whose names contain `pattern`, ignoring case and spacing, with `*` for any text.
 /// A pattern that [`find`] takes as a name matches that one.
 pub fn matching(pattern: &str) -> Result<Vec<&'static Instance>, LookupError> {
-    let squeeze = |text: &str| fold_spelling(text).filter(|letter| !letter.is_whitespace()).collect::<String>();
-    let (squeezed, named) = (squeeze(pattern), find(pattern).ok());
-    let mut instances = all()?;
-    instances.retain(|&instance| {
-        let name = squeeze(&instance.name());
-        let rest = squeezed.split('*').try_fold(name.as_str(), |rest, part| Some(rest.split_once(part)?.1));
-        rest.is_some() || named.is_some_and(|named| std::ptr::eq(named, instance))
-    });
+    let (named, mut instances) = (find(pattern).ok(), all()?);
+    instances
+        .retain(|&instance| is_match(pattern, &instance.name()) || named.is_some_and(|named| ptr::eq(named, instance)));
     if instances.is_empty() { Err(miss(pattern, split(pattern).1)) } else { Ok(instances) }
+}
+
+/// Whether `name` contains `pattern`, ignoring case and spacing, with `*` for any text.
+pub(crate) fn is_match(pattern: &str, name: &str) -> bool {
+    let squeeze = |text: &str| fold_spelling(text).filter(|letter| !letter.is_whitespace()).collect::<String>();
+    let name = squeeze(name);
+    squeeze(pattern).split('*').try_fold(name.as_str(), |rest, part| Some(rest.split_once(part)?.1)).is_some()
 }
 
 /// The instantiation with this name.
@@ -139,6 +154,10 @@ pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
         let symbol = format!("__runCodelet_{}", name.trim().trim_start_matches("__runCodelet_"));
         found = BY_SYMBOL.get(&symbol).cloned().unwrap_or_default();
         found.extend(added().filter(|instance| instance.descriptor().symbol() == symbol));
+    }
+    // What has been added comes last, and hides a linked instantiation whose descriptor it has.
+    if let Some(&last) = found.last() {
+        found.retain(|&other| ptr::eq(other, last) || !ptr::eq(other.descriptor(), last.descriptor()));
     }
     match found[..] {
         [] => Err(miss(name, family)),

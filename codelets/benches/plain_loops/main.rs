@@ -1,5 +1,5 @@
 //! Plain-loop codelets beside their twins in C++: fast mode against plain C++, and checked mode against C++ under
-//! ThreadSanitizer. All four must give the same bits.
+//! ThreadSanitizer. The twins are then run on the emulator too. All must give the same bits.
 
 mod cases;
 mod table;
@@ -54,11 +54,11 @@ fn run(options: &Options) -> Fallible<()> {
     let instruction_set = options.instruction_set.unwrap_or_default();
     println!("Instruction set: {instruction_set}");
 
-    let emulate = |mode| -> Result<Vec<Measurement>, String> {
+    let emulate = |cases: &[Binding], mode| -> Result<Vec<Measurement>, String> {
         let settings = Settings { mode, instruction_set, ..Settings::default() };
         cases.iter().map(|case| timing::measure(case, settings).map_err(|error| error.to_string())).collect()
     };
-    let reference = emulate(Mode::Checked)?;
+    let reference = emulate(&cases, Mode::Checked)?;
     let column = |heading, measurements: &[Measurement]| match measurements
         .iter()
         .zip(&reference)
@@ -67,7 +67,7 @@ fn run(options: &Options) -> Fallible<()> {
         Some(at) => Err(format!("{} gives other results in {heading} than in checked mode", names[at])),
         None => Ok(Column::times(heading, measurements.iter().map(|measurement| measurement.seconds))),
     };
-    let (checked, fast) = (column("checked", &reference)?, column("fast", &emulate(Mode::Fast)?)?);
+    let (checked, fast) = (column("checked", &reference)?, column("fast", &emulate(&cases, Mode::Fast)?)?);
     if cfg!(debug_assertions) {
         table::print(&names, &[&fast, &checked]);
         return Ok(());
@@ -78,6 +78,13 @@ fn run(options: &Options) -> Fallible<()> {
         (Twins::build(&cases, options.instruction_set, &[]), sanitized.join().expect("building does not panic"))
     });
     let (plain, sanitized) = (column("C++", &plain?.measure()?)?, column("TSan", &sanitized?.measure()?)?);
+    let (fast_speed, checked_speed) = (fast.speed_against(&plain), checked.speed_against(&sanitized));
+    table::print(&names, &[&plain, &fast, &fast_speed, &sanitized, &checked, &checked_speed]);
+
+    println!("\nThe twins themselves, as `--cpp` runs them:");
+    let loaded = twins::load(&cases)?;
+    let fast = column("fast", &emulate(&loaded, Mode::Fast)?)?;
+    let checked = column("checked", &emulate(&loaded, Mode::Checked)?)?;
     let (fast_speed, checked_speed) = (fast.speed_against(&plain), checked.speed_against(&sanitized));
     table::print(&names, &[&plain, &fast, &fast_speed, &sanitized, &checked, &checked_speed]);
     Ok(())

@@ -10,7 +10,7 @@ use std::{
 };
 
 use tempfile::TempDir;
-use vertex_runtime::{lanes::InstructionSet, numbers::Values, prelude::*};
+use vertex_runtime::{cpp, lanes::InstructionSet, numbers::Values, prelude::*, registry};
 
 use crate::{
     Fallible,
@@ -71,12 +71,23 @@ fn architecture(instruction_set: Option<InstructionSet>) -> Option<&'static str>
     }
 }
 
+fn files() -> Fallible<Vec<PathBuf>> {
+    let mut files = fs::read_dir(SOURCES)?.map(|entry| Ok(entry?.path())).collect::<Fallible<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "cpp"));
+    files.sort();
+    Ok(files)
+}
+
+/// The same cases, with their twins as the emulator's bodies.
+pub fn load(cases: &[Binding]) -> Fallible<Vec<Binding>> {
+    cpp::load(&files()?.into_iter().fold(cpp::Sources::default(), cpp::Sources::file))?;
+    cases.iter().map(|case| Ok(case.clone().with_body(registry::find(&case.instance().name())?))).collect()
+}
+
 fn main_source(cases: &[Binding]) -> Fallible<String> {
     let mut source = String::from("#include <driver.hpp>\n");
-    let mut files = fs::read_dir(SOURCES)?.map(|entry| Ok(entry?.file_name())).collect::<Fallible<Vec<_>>>()?;
-    files.sort();
-    for file in files.iter().filter_map(|file| file.to_str()).filter(|file| file.ends_with(".cpp")) {
-        writeln!(source, "#include <{file}>")?;
+    for file in files()? {
+        writeln!(source, "#include <{}>", file.display())?;
     }
     source += "int main() {\n";
     let [batch, total] = [BATCH, TOTAL].map(|duration| duration.as_secs_f64());

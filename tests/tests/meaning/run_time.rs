@@ -35,6 +35,7 @@ static DESCRIPTOR: Descriptor = Descriptor {
     requirements: &[],
     constraints: &[],
     cycles: None,
+    tolerance: 0.0,
     assembly: false,
     levels: Levels::DEFAULT,
 };

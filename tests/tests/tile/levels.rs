@@ -59,7 +59,7 @@ fn arithmetic_can_be_denied_or_allowed() {
 #[vertex(
     allow(unwritten_read, stale_output, unwritten_output, write_race, read_race, word_race, same_value),
     allow(misaligned, lucky_alignment, overflow, invalid_operation, division_by_zero, non_finite),
-    allow(underflow, double_precision, heap_allocation)
+    allow(underflow, double_precision, heap_allocation, over_read)
 )]
 struct Lenient {}
 
@@ -77,6 +77,7 @@ fn every_kind_can_be_allowed_but_those_that_end_a_launch() {
         kept,
         [
             OutOfBounds,
+            ReadOnlyWrite,
             LaneDependence,
             TeamMisuse,
             IntegerOverflow,
@@ -84,6 +85,7 @@ fn every_kind_can_be_allowed_but_those_that_end_a_launch() {
             Trap,
             ReturnedFalse,
             AccessBudget,
+            Unsupported,
             Panic,
             OutOfRange
         ]

@@ -18,9 +18,10 @@ fn shown(text: String) -> String {
 }
 
 #[test]
-fn the_example_shows_every_kind() {
+fn the_example_shows_every_kind_that_rust_can_raise() {
+    let only_in_cpp = [Kind::OverRead, Kind::ReadOnlyWrite, Kind::Unsupported];
     let kinds: Vec<_> = gallery::findings().unwrap().iter().map(|finding| finding.kind).collect();
-    assert_eq!(kinds, Kind::ALL);
+    assert_eq!(kinds, Kind::ALL.iter().copied().filter(|kind| !only_in_cpp.contains(kind)).collect::<Vec<_>>());
 }
 
 #[test]

@@ -13,6 +13,7 @@ const OF_MEMORY: &[&str] = &[
     "misaligned",
     "lucky_alignment",
     "non_finite",
+    "over_read",
 ];
 const OF_CODE: &[&str] =
     &["overflow", "underflow", "invalid_operation", "division_by_zero", "double_precision", "heap_allocation"];
@@ -25,6 +26,8 @@ const FATAL: &[&str] = &[
     "trap",
     "returned_false",
     "access_budget",
+    "read_only_write",
+    "unsupported",
     "panic",
     "out_of_range",
 ];

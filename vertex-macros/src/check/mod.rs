@@ -2,6 +2,7 @@
 
 mod compute;
 mod contract;
+mod cpp;
 mod field;
 mod instances;
 mod items;
@@ -24,6 +25,7 @@ pub fn declaration(declaration: &mut Declaration, errors: &mut Errors) -> Analys
     generics(declaration, errors);
     field::check_all(&mut declaration.fields, errors);
     contract::check_all(declaration, errors);
+    cpp::check(&declaration.options, errors);
     levels::check(&declaration.options.levels, false, errors);
     let parameters = parameters(&declaration.item.generics);
     let (family, arguments) = name::template(declaration, &parameters, errors);

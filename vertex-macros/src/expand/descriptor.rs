@@ -24,6 +24,7 @@ impl Describer<'_> {
         let constraints = options.constraints.iter().map(|constraint| self.constraint(constraint));
         let cycles = self.optional(options.cycles.as_ref().map(|cycles| self.formula(cycles)));
         let (assembly, levels) = (self.condition(options.assembly.as_ref(), false), self.levels(options.levels.iter()));
+        let tolerance = options.tolerance.as_ref().map_or(quote!(0.0), |tolerance| self.constant(tolerance));
         quote! {
             &#runtime::Descriptor {
                 family: #family,
@@ -34,6 +35,7 @@ impl Describer<'_> {
                 requirements: &[#(#requirements),*],
                 constraints: &[#(#constraints),*],
                 cycles: #cycles,
+                tolerance: #tolerance,
                 assembly: #assembly,
                 levels: #levels,
             }

@@ -155,10 +155,21 @@ impl Vertex<'_> {
             .then(|| quote!(#runtime::submit! { #runtime::Recipe::new::<__Vertex>(&__INSTANCE) }));
         // Every use goes through the alias, so that an argument which breaks a bound is reported at one place.
         let alias = quote_spanned!(ident.span()=> __Vertex);
+        let options = &self.declaration.options;
+        let instance = options.cpp.as_ref().map_or(quote!(#runtime::Instance::new::<#alias>()), |file| {
+            let (flags, root) = (&options.cpp_flags, quote!(::core::env!("CARGO_MANIFEST_DIR")));
+            quote! {{
+                #[allow(unused_imports)]
+                use #runtime::NoBody as _;
+                static __FILE: #runtime::CppFile = #runtime::cpp_file(#root, #file, &[#(#flags),*], &__INSTANCE);
+                let __descriptor = <#alias as #runtime::Declared>::DESCRIPTOR;
+                #runtime::Instance::with_cpp(__descriptor, #runtime::MaybeBody::<#alias>::RUST, &__FILE)
+            }}
+        });
         quote! {
             const _: () = {
                 type __Vertex = #ident<#(#arguments),*>;
-                static __INSTANCE: #runtime::Instance = #runtime::Instance::new::<#alias>();
+                static __INSTANCE: #runtime::Instance = #instance;
                 #runtime::submit! { #runtime::Registration(&__INSTANCE) }
                 #recipe
 

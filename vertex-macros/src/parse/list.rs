@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The options that may be given more than once, and add up.
-const LISTS: &[&str] = &["instances", "except", "requires", "constraints", "allow", "warn", "deny"];
+const LISTS: &[&str] = &["cpp_flags", "instances", "except", "requires", "constraints", "allow", "warn", "deny"];
 
 /// Calls `read` after the key of each option in `tokens`. `attribute` names the place for errors.
 pub fn each_option(

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use syn::{
-    Error, Expr, GenericArgument, Ident, Path, Result, Token, bracketed, parenthesized,
+    Error, Expr, GenericArgument, Ident, LitStr, Path, Result, Token, bracketed, parenthesized,
     parse::{Parse, ParseStream},
 };
 
@@ -32,6 +32,9 @@ pub fn options(tokens: TokenStream, place: Place, errors: &mut Errors) -> Option
         "cycles",
         "assembly",
         "generate",
+        "cpp",
+        "cpp_flags",
+        "tolerance",
         "allow",
         "warn",
         "deny",
@@ -56,6 +59,9 @@ pub fn options(tokens: TokenStream, place: Place, errors: &mut Errors) -> Option
             "cycles" => options.cycles = Some(value(key, input)?),
             "assembly" => options.assembly = Some(flag(key, input)?),
             "generate" => options.generate = Some(value(key, input)?),
+            "tolerance" => options.tolerance = Some(value(key, input)?),
+            "cpp" => options.cpp = Some(text(key, input)?),
+            "cpp_flags" => options.cpp_flags.extend(items(key, input, <LitStr as Parse>::parse)?),
             "helpers" => options.helpers = true,
             "crate" => options.runtime = runtime(value(key, input)?)?,
             _ => options.levels.extend(levels(key, input)?),

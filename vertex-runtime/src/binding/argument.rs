@@ -162,6 +162,8 @@ pub struct Binding<P = Extent> {
 impl<P> Binding<P> {
     /// A binding of `instance` with nothing given.
     pub fn new(instance: &'static Instance) -> Self {
+        // A file that does not load is reported with the binding's other mistakes.
+        let instance = instance.runnable().unwrap_or(instance);
         Self { instance, arguments: instance.descriptor().fields.iter().map(|_| None).collect(), unknown: Vec::new() }
     }
 
@@ -192,6 +194,18 @@ impl<P> Binding<P> {
     /// The instantiation.
     pub fn instance(&self) -> &'static Instance {
         self.instance
+    }
+
+    /// The same arguments for another body of the same declaration, such as the one [in C++](Instance::cpp_body).
+    ///
+    /// # Panics
+    /// If `instance` has another declaration.
+    pub fn with_body(self, instance: &'static Instance) -> Self {
+        assert!(
+            std::ptr::eq(instance.descriptor(), self.instance.descriptor()),
+            "{instance:?} has another declaration"
+        );
+        Self { instance, ..self }
     }
 }
 

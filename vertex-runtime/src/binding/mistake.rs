@@ -39,6 +39,8 @@ pub enum MistakeKind {
     Memory,
     /// A buffer is another tile's, or has been freed.
     Handle,
+    /// The C++ file that has the body cannot be loaded, or disagrees with the declaration.
+    Body,
 }
 
 /// One thing that is wrong with a binding.

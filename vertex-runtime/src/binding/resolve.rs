@@ -51,6 +51,9 @@ pub(crate) fn resolve<P: Located>(binding: Binding<P>, target: Target) -> Resolv
     let count = descriptor.fields.len();
     let mut sizes = Sizes::new(descriptor, target);
     let mut mistakes: Vec<_> = binding.unknown.iter().map(|name| unknown_field(descriptor, name)).collect();
+    if let Err(why) = binding.instance.runnable() {
+        mistakes.push(Mistake::of_vertex(Kind::Body, "a C++ file".to_owned(), format!("one that loads, but {why}")));
+    }
     let mut operands = Vec::with_capacity(count);
     let mut absent = Vec::new();
     for (position, (field, argument)) in descriptor.fields.iter().zip(binding.arguments).enumerate() {

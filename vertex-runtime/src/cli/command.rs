@@ -13,6 +13,7 @@ Examples:
   vertex list reduce
   vertex describe 'ReduceAdd<float,half,false,false>'
   vertex run 'ReduceAdd<float,half,false,false>' --input in.npz --output out.npz
+  vertex run Scale --cpp scale.cpp --input in.npz
   vertex sweep
   vertex export ReduceAdd --as cpp
 
@@ -29,6 +30,8 @@ pub(super) enum Command {
     Describe(DescribeArgs),
     Run(RunArgs),
     Sweep(SweepArgs),
+    #[cfg(feature = "cpp")]
+    Import(super::cpp::ImportArgs),
     Export(ExportArgs),
     /// Print a script that completes these commands in a shell
     #[command(after_help = "Examples:\n  source <(vertex completions bash)\n  vertex completions fish | source")]
@@ -59,6 +62,8 @@ impl Command {
             Self::Describe(describe) => describe.execute(),
             Self::Run(run) => run.execute(),
             Self::Sweep(sweep) => sweep.execute(),
+            #[cfg(feature = "cpp")]
+            Self::Import(import) => import.execute(),
             Self::Export(export) => export.execute(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -16,6 +16,8 @@ use crate::{finding::Finding, text::table};
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+#[cfg(feature = "cpp")]
+pub(super) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::BrightRed.on_default().bold();
 
 pub(super) fn styled(style: Style, text: impl Display) -> String {

@@ -7,8 +7,9 @@ use super::{
     console::{self, FAINT, STRONG, columns, styled},
     description::{Description, FieldDescription, PlacementDescription},
     failure::Failure,
+    selection::Selection,
 };
-use crate::{registry, target::Target};
+use crate::target::Target;
 
 pub(super) const ASSEMBLY_NOTE: &str = "Hardware would run assembly in place of this body, and may round differently.";
 
@@ -25,11 +26,13 @@ pub(super) struct DescribeArgs {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl DescribeArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let description = Description::of(registry::find(&self.name)?, self.target);
+        let description = Description::of(self.selection.find(&self.name)?, self.target);
         if self.json { console::print_json(&description) } else { console::print(&page(&description)) }
     }
 }

@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::{
     console::{self, FAINT, STRONG, styled},
     failure::Failure,
+    selection::Selection,
 };
-use crate::{descriptor::VertexKind, registry, vertex::Instance};
+use crate::{descriptor::VertexKind, vertex::Instance};
 
 /// List the vertices, by family
 #[derive(clap::Args)]
@@ -17,6 +18,8 @@ pub(super) struct ListArgs {
     /// Print one JSON array
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 #[derive(Serialize)]
@@ -38,7 +41,7 @@ impl ListedVertex {
 
 impl ListArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let instances = self.pattern.as_deref().map_or_else(registry::all, registry::matching)?;
+        let instances = self.selection.matching(self.pattern.as_deref())?;
         let mut entries: Vec<_> = instances.into_iter().map(ListedVertex::of).collect();
         if self.json {
             return console::print_json(&entries);

@@ -11,6 +11,8 @@
 mod choices;
 mod command;
 mod console;
+#[cfg(feature = "cpp")]
+mod cpp;
 mod describe;
 mod description;
 mod export;
@@ -19,6 +21,7 @@ mod list;
 mod program;
 mod results;
 mod run;
+mod selection;
 mod settings;
 mod sweep;
 

@@ -10,6 +10,7 @@ use super::{
     describe::ASSEMBLY_NOTE,
     failure::Failure,
     results,
+    selection::Selection,
     settings::TileFlags,
 };
 use crate::{
@@ -17,7 +18,6 @@ use crate::{
     files::{Destination, Inputs, Outputs},
     finding::{Finding, Severity},
     numbers::Precision,
-    registry,
     target::Target,
     tile::{Launch, Mode, Tile},
 };
@@ -54,6 +54,8 @@ pub(super) struct RunArgs {
     pub json: bool,
     #[command(flatten)]
     tile: TileFlags,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 /// What `--json` prints.
@@ -74,7 +76,7 @@ struct JsonReport<'a> {
 
 impl RunArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let instance = registry::find(&self.name)?;
+        let instance = self.selection.find(&self.name)?;
         let inputs = self.input.iter().try_fold(Inputs::new(instance), Inputs::read)?;
         let inputs = self.set.iter().try_fold(inputs, |inputs, assignment| inputs.set(assignment))?;
         let destination = self.output.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;

@@ -9,9 +9,9 @@ use super::{
     console::{self, BAD, GOOD, styled},
     failure::Failure,
     program::program,
+    selection::Selection,
 };
 use crate::{
-    registry,
     sweep::{self, Summary, SweepError},
     target::Target,
     text::counted,
@@ -33,11 +33,13 @@ pub(super) struct SweepArgs {
     /// The chip [default: ipu2, or else the one that has what the vertex needs]
     #[arg(long, value_parser = targets())]
     target: Option<Target>,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl SweepArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let instances = self.pattern.as_deref().map_or_else(registry::all, registry::matching)?;
+        let instances = self.selection.matching(self.pattern.as_deref())?;
         let sweep = sweep::Sweep { cases: self.cases, seed: self.seed, target: self.target };
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len}").expect("the template is valid");
         let progress = ProgressBar::new(instances.len() as u64).with_style(style);
@@ -51,7 +53,7 @@ impl SweepArgs {
                 }
                 Err(error) => {
                     failed += 1;
-                    console::complain(&explain(&error));
+                    console::complain(&explain(&error, &self.selection));
                     Ok(())
                 }
             });
@@ -71,15 +73,16 @@ impl SweepArgs {
     }
 }
 
-fn explain(error: &SweepError) -> String {
+fn explain(error: &SweepError, selection: &Selection) -> String {
     let heading = styled(BAD, "failed");
     let SweepError::Failed(failure) = error else { return format!("{heading}: {error}\n") };
-    let words = [&program(), "sweep", &failure.binding.instance().name()].map(shell_word).join(" ");
+    let words = [program(), "sweep".to_owned(), failure.binding.instance().name()].into_iter().chain(selection.words());
+    let words = words.map(|word| shell_word(&word)).collect::<Vec<_>>().join(" ");
     let replay = format!("{words} --cases 1 --seed {} --target {}", failure.seed, failure.target);
     format!("{heading}: {failure:#}\n\nTo replay it:\n  {replay}\n")
 }
 
 fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.:".contains(letter));
+    let is_plain = text.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.:=/".contains(letter));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

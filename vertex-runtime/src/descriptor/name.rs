@@ -13,9 +13,9 @@ pub enum TemplateArgument {
     Bool(bool),
     /// A whole number.
     Integer(i128),
-    /// A variant of an enum.
+    /// A variant of an enum or, in C++, a class that stands for an operation.
     Variant {
-        /// The enum's qualified name.
+        /// The enum's qualified name, or the class's namespace.
         of: &'static str,
         /// The variant's name.
         name: &'static str,
@@ -28,6 +28,7 @@ impl fmt::Display for TemplateArgument {
             Self::Type(element) => element.fmt(f),
             Self::Bool(value) => value.fmt(f),
             Self::Integer(value) => value.fmt(f),
+            Self::Variant { of: "", name } => f.write_str(name),
             Self::Variant { of, name } => write!(f, "{of}::{name}"),
         }
     }

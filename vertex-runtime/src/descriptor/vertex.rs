@@ -99,6 +99,8 @@ pub struct Descriptor {
     pub constraints: &'static [Constraint],
     /// The estimate of one launch's cycles: a worker's for a plain vertex, and otherwise the tile's.
     pub cycles: Option<Formula<usize>>,
+    /// How far a float from its C++ body may be from its Rust twin's: by this much, and this fraction of the value.
+    pub tolerance: f64,
     /// Whether hardware would run assembly in place of the C++ body.
     pub assembly: bool,
     /// The level of each kind of finding, where the vertex sets one.

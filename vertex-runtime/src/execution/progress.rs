@@ -61,6 +61,13 @@ pub(crate) fn set_budget(accesses: u64) {
     BUDGET.set(accesses);
 }
 
+/// The steps that the launch's budget and limits leave to loops that nothing watches, if it has any.
+#[cfg(feature = "cpp")]
+pub(crate) fn steps_left() -> Option<u64> {
+    let of_launch = if LAST_STEP.get() == UNLIMITED { UNLIMITED } else { LAST_STEP.get().saturating_sub(STEPS.get()) };
+    Some(of_launch.min(BUDGET.get()).min(LOOP_STEPS.get())).filter(|&steps| steps != UNLIMITED)
+}
+
 #[inline]
 pub(crate) fn has_budget() -> bool {
     BUDGET.get() != UNLIMITED

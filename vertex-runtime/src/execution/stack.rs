@@ -36,6 +36,12 @@ pub(crate) fn begin_launch(free: u32, all_workers: bool) {
     STACK.set(Stack { free, workers, used: 0, host_start: host_pointer() });
 }
 
+/// The bytes that each worker's stack may take.
+#[cfg(feature = "cpp")]
+pub(crate) fn room() -> u32 {
+    STACK.get().free / STACK.get().workers
+}
+
 /// Counts a local of `bytes`, and stops the launch if the workers' stacks no longer fit.
 #[inline(never)]
 pub(crate) fn push(bytes: usize, site: Site) {

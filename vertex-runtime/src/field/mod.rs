@@ -26,5 +26,7 @@ pub use padded::Padded;
 pub use position::{Accepts, Assignable, Position};
 pub use raw::RawEdge;
 pub use rows::Rows;
+#[cfg(feature = "cpp")]
+pub(crate) use view::Traits;
 pub(crate) use view::View;
 pub(crate) use window::{Context, Frame};

@@ -2,6 +2,7 @@
 
 use super::{
     Execution, Frame, OutOfBounds,
+    mode::Monitor,
     window::{Spot, Window},
 };
 use crate::{
@@ -16,8 +17,8 @@ use crate::{
 const INLINE_BYTES: usize = 32;
 
 /// What a view knows of its field. All but `is_wary` are constants in each body.
-#[derive(Clone, Copy)]
-pub(super) struct Traits {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Traits {
     pub field: u8,
     /// Whether the field can be written, so that the shadow memory follows it.
     pub is_tracked: bool,
@@ -32,9 +33,46 @@ pub(super) struct Traits {
 impl Traits {
     #[inline(always)]
     pub fn of<M: Execution>(mode: M, field: usize, role: Role, over_read: u8) -> Self {
-        let is_tracked = role.is_writable();
-        let is_wary = M::CHECKED && !is_tracked && mode.monitor().checker.scope.watched_inputs >> field & 1 == 1;
-        Self { field: field as u8, is_tracked, is_output: matches!(role, Role::Output), is_wary, over_read }
+        let traits = Self::unwatched(field, role, over_read);
+        let is_watched =
+            M::CHECKED && !traits.is_tracked && mode.monitor().checker.scope.watched_inputs >> field & 1 == 1;
+        Self { is_wary: is_watched, ..traits }
+    }
+
+    #[inline(always)]
+    pub fn unwatched(field: usize, role: Role, over_read: u8) -> Self {
+        let (is_tracked, is_output) = (role.is_writable(), matches!(role, Role::Output));
+        Self { field: field as u8, is_tracked, is_output, is_wary: false, over_read }
+    }
+
+    #[inline(always)]
+    fn touch(self, width: usize, write: bool) -> Touch {
+        Touch { width: width as u32, field: self.field, write }
+    }
+}
+
+impl Monitor<'_> {
+    /// Tells the checker of `bytes` from `offset`, which the tile moves `unit` at a time.
+    #[inline(always)]
+    pub(crate) fn note(self, traits: Traits, offset: usize, bytes: usize, unit: usize, write: bool, site: Site) {
+        let Traits { is_tracked, is_wary, .. } = traits;
+        if is_wary || is_tracked && bytes > INLINE_BYTES {
+            std::hint::cold_path();
+            self.checker.scalar(offset, traits.touch(bytes, write), site);
+        } else if is_tracked {
+            let (mut at, key) = (offset, state::key());
+            while at.wrapping_sub(offset) < bytes {
+                let is_settled = match write {
+                    true => self.tables.try_write(at, unit, key, self.concurrent, site),
+                    false => self.tables.try_read(at, unit, key, self.concurrent, site),
+                };
+                if !is_settled {
+                    std::hint::cold_path();
+                    return self.checker.scalar(at, traits.touch(bytes - at.wrapping_sub(offset), write), site);
+                }
+                at = at.wrapping_add(unit);
+            }
+        }
     }
 }
 
@@ -87,7 +125,7 @@ impl<M: Execution> View<M> {
 
     #[inline(always)]
     pub(super) fn touch(&self, width: usize, write: bool) -> Touch {
-        Touch { width: width as u32, field: self.traits.field, write }
+        self.traits.touch(width, write)
     }
 
     #[inline(always)]
@@ -102,27 +140,9 @@ impl<M: Execution> View<M> {
         spot
     }
 
-    /// Tells the checker of `bytes` from `offset`, which the tile moves `unit` at a time.
     #[inline(always)]
     fn note(&self, offset: usize, bytes: usize, unit: usize, write: bool, site: Site) {
-        let (monitor, Traits { is_tracked, is_wary, .. }) = (self.mode.monitor(), self.traits);
-        if is_wary || is_tracked && bytes > INLINE_BYTES {
-            std::hint::cold_path();
-            monitor.checker.scalar(offset, self.touch(bytes, write), site);
-        } else if is_tracked {
-            let (mut at, key) = (offset, state::key());
-            while at.wrapping_sub(offset) < bytes {
-                let is_settled = match write {
-                    true => monitor.tables.try_write(at, unit, key, monitor.concurrent, site),
-                    false => monitor.tables.try_read(at, unit, key, monitor.concurrent, site),
-                };
-                if !is_settled {
-                    std::hint::cold_path();
-                    return monitor.checker.scalar(at, self.touch(bytes - at.wrapping_sub(offset), write), site);
-                }
-                at = at.wrapping_add(unit);
-            }
-        }
+        self.mode.monitor().note(self.traits, offset, bytes, unit, write, site);
     }
 
     #[inline(always)]

@@ -64,6 +64,22 @@ impl<'t> Context<'t> {
     }
 }
 
+/// For a body that makes its own accesses.
+#[cfg(feature = "cpp")]
+impl<'t> Context<'t> {
+    pub(crate) fn memory(&self) -> &'t [Cell<u8>] {
+        self.memory
+    }
+
+    pub(crate) fn generators(&self) -> &'t Generators {
+        self.generators
+    }
+
+    pub(crate) fn is_checked(&self) -> bool {
+        self.checker.is_some()
+    }
+}
+
 /// The slots of a launch's fields, or of one field's rows.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<M> {

@@ -49,6 +49,12 @@ kinds! {
     /// An access outside an edge, a view or a table of rows. It stops the launch, in either mode.
     OutOfBounds, "out_of_bounds", Deny,
         "a tile would use whatever lies there: check the index against the field's length";
+    /// A wide load of a C++ body that passes the end of an edge, by no more than a tile allows.
+    OverRead, "over_read", Warn,
+        "a tile allows this, but the bytes are arbitrary: if they are never used, declare it with `over_read = ..`";
+    /// A store of a C++ body to an Input or a constant. It stops the launch, in either mode.
+    ReadOnlyWrite, "read_only_write", Deny,
+        "others may be reading the same data: declare the field `InOut`, or write to a copy";
     /// A read of memory that nothing has written.
     UnwrittenRead, "unwritten_read", Deny,
         "write it before reading it, or give it contents when binding";
@@ -118,6 +124,9 @@ kinds! {
     /// A loop that never ends, or a launch that used up its access budget. It stops the launch.
     AccessBudget, "access_budget", Deny,
         "workers run one after another here, so one that waits for another waits for ever\nuse a supervisor's phases as the barrier or, if the work is real, set an access budget that covers it";
+    /// A C++ body reaches assembly, or something else that cannot be emulated. It stops the launch, in either mode.
+    Unsupported, "unsupported", Deny,
+        "the manual's page on C++ lists the limits";
     /// The body panicked. It stops the launch, in either mode.
     Panic, "panic", Deny,
         "if this depends on sizes or state, rule it out with `requires(..)`";

@@ -1,6 +1,9 @@
 //! Places in a codelet's source, and the text that the macro embeds to quote them.
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::{PoisonError, RwLock},
+};
 
 /// A place in a source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +29,7 @@ impl fmt::Display for Location {
     }
 }
 
-/// The text between the braces of an item marked `#[vertex]`.
+/// The text between the braces of an item marked `#[vertex]`, or the whole of a C++ file.
 #[derive(Debug)]
 pub struct Source {
     /// Where the opening brace is.
@@ -37,12 +40,21 @@ pub struct Source {
 
 inventory::collect!(Source);
 
+/// The files that have been read at run time.
+static LOADED: RwLock<Vec<&'static Source>> = RwLock::new(Vec::new());
+
 impl Source {
-    /// The embedded source that holds `location`.
+    #[cfg(feature = "cpp")]
+    pub(crate) fn register(&'static self) {
+        LOADED.write().unwrap_or_else(PoisonError::into_inner).push(self);
+    }
+
+    /// The source that holds `location`.
     pub(crate) fn containing(location: Location) -> Option<&'static Self> {
-        inventory::iter::<Self>().find(|source| {
-            let lines = source.start.line..source.start.line + source.text.lines().count() as u32;
-            source.start.file == location.file && lines.contains(&location.line)
+        let loaded = LOADED.read().unwrap_or_else(PoisonError::into_inner);
+        inventory::iter::<Self>().chain(loaded.iter().rev().copied()).find(|source| {
+            let lines = || source.start.line..source.start.line + source.text.lines().count() as u32;
+            source.start.file == location.file && lines().contains(&location.line)
         })
     }
 

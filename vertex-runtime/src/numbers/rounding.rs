@@ -53,7 +53,7 @@ impl Unrounded {
 }
 
 #[inline(never)]
-pub(super) fn scalar_half(value: f32, at_pole: bool, site: Site) -> Half {
+pub(crate) fn scalar_half(value: f32, at_pole: bool, site: Site) -> Half {
     if value.abs() < Half::OVERFLOW_THRESHOLD && control::has_default_environment() {
         return Half::from_f32(value);
     }

@@ -12,6 +12,7 @@ use crate::{
     execution::{Site, first_of, state},
     finding::{Access, Finding, Kind, Location, Severity},
     memory::ByteSet,
+    text::counted,
 };
 
 /// An element of a field, such as `partials[2][17]`.
@@ -37,6 +38,13 @@ impl<'a> Place<'a> {
         self.offset
             .wrapping_sub(start.into())
             .div_euclid(self.plan.descriptor.fields[self.field].element.bytes() as i64)
+    }
+
+    /// The message for an access here, which is outside its edge or row.
+    pub fn out_of_bounds(self) -> String {
+        let bytes = self.plan.pieces(self.field)[self.row.unwrap_or(0)].len as usize;
+        let elements = counted(bytes / self.plan.descriptor.fields[self.field].element.bytes(), "element");
+        format!("{self} is out of bounds: the {} has {elements}", if self.row.is_some() { "row" } else { "edge" })
     }
 
     /// A finding here, unless its kind is allowed on the field.
@@ -179,6 +187,16 @@ impl Findings {
             };
             let worker = state::worker_of(0);
             place.finding(kind, message, Access::by(worker, site.location(), "makes a wide access"))
+        });
+    }
+
+    #[cfg(feature = "cpp")]
+    pub fn over_read(&mut self, place: Place<'_>, beyond: usize, site: Site) {
+        self.add((Kind::OverRead, place.field as u8, site.location(), None), || {
+            let (name, beyond) = (place.plan.descriptor.fields[place.field].name, counted(beyond, "byte"));
+            let row = place.row.map_or(String::new(), |row| format!("[{row}]"));
+            let message = format!("a load at {place} goes {beyond} past the end of `{name}{row}`");
+            place.finding(Kind::OverRead, message, Access::by(state::worker_of(0), site.location(), "reads it"))
         });
     }
 

@@ -40,3 +40,5 @@ pub(crate) use plan::{Fields, Plan, members};
 pub(crate) use run::{Run, Touch};
 pub(crate) use scope::Scope;
 pub(crate) use tables::Tables;
+#[cfg(feature = "cpp")]
+pub(crate) use tables::{Exposed, record, tag};

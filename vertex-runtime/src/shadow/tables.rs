@@ -4,6 +4,7 @@
 //! to say. A word that a second worker touches is *shared*, and from then on has a full [`record`].
 //!
 //! The tests only ever say "nothing is wrong here". Any other access goes to the [`Checker`](super::Checker).
+//! A C++ body makes the same tests, in `cpp/rewrite/shadow.ll`, so a change to one must be made to the other.
 #![expect(
     unsafe_code,
     reason = "the tables are too big to build on the stack, and are accessed at every load and store"
@@ -29,7 +30,7 @@ const _: () = {
 };
 
 /// The tag of a byte. An access needs certain bits to be set, so the zero of a closed page lets none through.
-pub(super) mod tag {
+pub(crate) mod tag {
     use crate::target::WORKERS;
 
     /// No worker has read it in this phase.
@@ -48,7 +49,7 @@ pub(super) mod tag {
 }
 
 /// The record of a shared word has a bit for each worker for each of its bytes, for reads and then for writes.
-pub(super) mod record {
+pub(crate) mod record {
     use crate::target::WORKERS;
 
     pub const READERS: u64 = (1 << WRITE_SHIFT) - 1;
@@ -218,6 +219,33 @@ impl Tables {
         }
         self.records[word].set(bits);
         true
+    }
+}
+
+/// The host addresses of the tables, for machine code that makes the inline tests itself.
+#[cfg(feature = "cpp")]
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Exposed {
+    pub tags: usize,
+    pub records: usize,
+    pub write_sites: usize,
+    pub read_sites: usize,
+}
+
+#[cfg(feature = "cpp")]
+impl Tables {
+    /// The tables are to be indexed by tile address, on a tile whose memory starts at `base`.
+    pub(crate) fn expose(&self, base: usize) -> Exposed {
+        fn biased<T>(table: &[T], first: usize) -> usize {
+            table.as_ptr().wrapping_sub(first).expose_provenance()
+        }
+        Exposed {
+            tags: biased(&self.tags, base),
+            records: biased(&self.records, base / 4),
+            write_sites: biased(&self.write_sites, base / 4),
+            read_sites: biased(&self.read_sites, base / 4),
+        }
     }
 }
 

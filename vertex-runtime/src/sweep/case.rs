@@ -111,6 +111,8 @@ impl Recipe {
     }
 
     pub(super) fn of(instance: &Instance) -> Option<fn(&mut Case)> {
-        inventory::iter::<Self>().find(|recipe| std::ptr::eq(recipe.instance, instance)).map(|recipe| recipe.generate)
+        inventory::iter::<Self>()
+            .find(|recipe| std::ptr::eq(recipe.instance.descriptor(), instance.descriptor()))
+            .map(|recipe| recipe.generate)
     }
 }

@@ -172,6 +172,14 @@ pub enum SweepError {
     /// A case failed.
     #[error("{0}")]
     Failed(Box<Failure>),
+    /// A body in C++ cannot be loaded, or disagrees with its declaration.
+    #[error("cannot sweep {vertex}: {reason}")]
+    Body {
+        /// The name of the instantiation.
+        vertex: String,
+        /// What loading it gave.
+        reason: String,
+    },
     /// No input could be made.
     #[error("cannot make an input for {vertex} from its contracts: give it `generate = function`\n  {reason}")]
     NoInput {

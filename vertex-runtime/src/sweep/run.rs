@@ -97,7 +97,20 @@ impl Sweep {
         in_parallel(&instances, sweep_one, add).break_value().map_or(Ok(total), Err)
     }
 
+    /// Sweeps each body that a vertex has. Unless there is another oracle, one in C++ is held against its Rust twin.
     fn run_one(&self, instance: &'static Instance, oracle: Option<Oracle<'_>>) -> Result<Summary, SweepError> {
+        let unloaded = |reason: &str| SweepError::Body { vertex: instance.name(), reason: reason.to_owned() };
+        let body = instance.cpp_body().unwrap_or(instance.runnable()).map_err(unloaded)?;
+        let rust = body.twin().filter(|&twin| std::ptr::eq(twin, instance));
+        let alone = rust.map(|rust| self.run_body(rust, oracle)).transpose()?;
+        let tolerance = Tolerance::of(body.descriptor().tolerance);
+        let twin = body.twin().map(|twin| Oracle { source: Source::Twin(twin), tolerance });
+        let mut summary = self.run_body(body, oracle.or(twin))?;
+        summary.warnings.extend(alone.into_iter().flat_map(|alone| alone.warnings));
+        Ok(summary)
+    }
+
+    fn run_body(&self, instance: &'static Instance, oracle: Option<Oracle<'_>>) -> Result<Summary, SweepError> {
         let descriptor = instance.descriptor();
         let lack = |target| descriptor.fields.iter().find_map(|field| unavailable(field, target));
         let suitable = || [Target::Ipu2, Target::Ipu1].into_iter().find(|&target| lack(target).is_none());

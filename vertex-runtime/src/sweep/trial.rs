@@ -155,7 +155,11 @@ impl Trial<'_> {
                 }
             }
         };
-        match first_difference(results, &expected, Some(oracle.tolerance)) {
+        // Two bodies of one declaration must agree even in the sign of a zero, unless it has a tolerance.
+        let by_bits = reference == Reference::Twin
+            && self.subject.instance.twin().is_some()
+            && oracle.tolerance == Tolerance::EXACT;
+        match first_difference(results, &expected, (!by_bits).then_some(oracle.tolerance)) {
             Some(difference) => {
                 let (field, Difference { element, value, expected, .. }) = (self.name(&difference), difference);
                 Err(fail(Cause::Mismatch { reference, field, element, value, expected }))

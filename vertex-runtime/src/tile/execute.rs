@@ -59,11 +59,14 @@ impl Executor {
             return findings.push(halt::nested(launch));
         }
         let (plan, unwritten) = (&launch.plan, launch.plan.unwritten(machine.memory));
-        if self.is_fast && !plan.overlaps && unwritten & plan.sparse == 0 && launch.instance.is_compiled() {
+        let (overlaps, known) = (lanes_may_overlap(launch), findings.len());
+        if self.is_fast && !overlaps && unwritten & plan.sparse == 0 && launch.instance.has_fast_copy() {
             let bytes = machine.memory.share().0;
             let context = Context::new(bytes, &plan.slots, machine.generators, None);
             f16c::enable_for(self.settings.instruction_set);
-            match unwind::quietly(|| launch.instance.enter(BodyCopy::fast(self.settings.instruction_set), &context)) {
+            match unwind::quietly(|| {
+                launch.instance.enter(BodyCopy::fast(self.settings.instruction_set), plan, &context)
+            }) {
                 Ok(0) => {}
                 ending => {
                     findings.push(halt::explain(launch, ending, bytes.as_ptr().addr()));
@@ -80,11 +83,14 @@ impl Executor {
             values::check_outputs(launch, machine.memory, findings);
         }
         state::with(|state| state.end_launch());
+        if let Some(body) = launch.instance.foreign_body() {
+            findings[known..].iter_mut().for_each(|finding| finding.hint = finding.hint.or(body.remedy(finding.kind)));
+        }
     }
 
     #[inline(always)]
     fn run_watched(&self, launch: &Launch, machine: &mut Machine<'_>, findings: &mut Vec<Finding>) {
-        if launch.plan.overlaps {
+        if lanes_may_overlap(launch) {
             self.run_overlapping(launch, machine, findings);
         } else {
             self.run_checked(launch, machine, false, findings);
@@ -138,7 +144,7 @@ impl Executor {
         stack::begin_launch(machine.free_bytes, kind != VertexKind::Vertex);
         let enter = |generators: &Generators| {
             let context = Context::new(bytes, &plan.slots, generators, Some(&checker));
-            unwind::quietly(|| launch.instance.enter(BodyCopy::checked(instruction_set), &context))
+            unwind::quietly(|| launch.instance.enter(BodyCopy::checked(instruction_set), plan, &context))
         };
         let ending = if draws { control::lending(machine.generators, enter) } else { enter(machine.generators) };
 
@@ -160,6 +166,12 @@ impl Executor {
         }
         is_stopped
     }
+}
+
+/// Whether its edges overlap, and it may have lanes, to which alone that matters.
+#[inline(always)]
+fn lanes_may_overlap(launch: &Launch) -> bool {
+    launch.plan.overlaps && launch.instance.foreign_body().is_none()
 }
 
 /// Drops those of the findings from `first` on that say nothing new, or that fast mode does not report.

@@ -44,7 +44,9 @@ pub(super) fn explain(launch: &Launch, ending: Ending, origin: usize) -> Finding
         Ok(incident) => return incident.into_finding(Severity::Error, launch.instance.name()),
         Err(payload) => payload,
     };
-    if let Some(bounds) = payload.downcast_ref::<OutOfBounds>() {
+    if let Some(finding) = payload.downcast_ref::<Finding>() {
+        finding.clone()
+    } else if let Some(bounds) = payload.downcast_ref::<OutOfBounds>() {
         out_of_bounds(launch, bounds, origin, worker_of)
     } else {
         let ((text, location), worker) = (unwind::explain(&*payload), worker_of(0));
@@ -84,8 +86,7 @@ fn out_of_bounds(
                 let has = counted(len, "element");
                 format!("index {}, at {place}, is out of bounds: the view has {has}", index as isize)
             } else {
-                let piece = if row.is_some() { "row" } else { "edge" };
-                format!("{place} is out of bounds: the {piece} has {}", counted(whole, "element"))
+                place.out_of_bounds()
             };
             let access = Access::by(worker_of(lane), site.location(), if write { "writes it" } else { "reads it" });
             place.finding(Kind::OutOfBounds, message, access).expect("the macro does not let this kind be allowed")

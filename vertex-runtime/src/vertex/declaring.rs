@@ -128,7 +128,7 @@ pub struct Written {
 }
 
 /// The alignment of a table of rows, whose entries are words.
-const TABLE_ALIGN: usize = 4;
+pub(crate) const TABLE_ALIGN: usize = 4;
 /// Beyond this an alignment can mean nothing to the hardware, whose smallest memory element is this big.
 const MAX_ALIGN: usize = 16 << 10;
 

@@ -3,6 +3,7 @@
 #[doc(hidden)]
 pub(crate) mod declaring;
 mod dynamic;
+mod foreign;
 mod instance;
 pub(crate) mod names;
 mod random;
@@ -11,7 +12,11 @@ mod supervisor;
 mod team;
 
 pub use dynamic::{DynamicBody, Fields};
+#[cfg(feature = "cpp")]
+pub(crate) use foreign::ForeignBody;
 pub(crate) use instance::BodyCopy;
+#[doc(hidden)]
+pub use instance::{CppFile, MaybeBody, NoBody};
 pub use instance::{Instance, Instantiated};
 pub use random::{Draw, Random};
 pub use sums::WorkerSums;

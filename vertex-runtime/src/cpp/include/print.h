@@ -1,0 +1,4 @@
+// Printing from a codelet.
+#pragma once
+
+#include <stdio.h>
