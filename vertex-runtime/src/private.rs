@@ -13,12 +13,14 @@ pub use crate::{
     field::{
         Execution, Field,
         declared::Count,
-        member::{Member, Members, Place},
-        sugar::{IndexShared, IndexUnique, IndexView, Iterated, Leaf, LeafShared, LeafUnique},
+        member::{Member, Members, PackedPlace, Place, Through},
+        sugar::{
+            InPlace, IndexShared, IndexUnique, IndexView, Iterated, Leaf, LeafShared, LeafUnique, Loaded, Reached,
+        },
         window::Frame,
     },
     finding::{Kind, Level, Levels, Location, Source},
-    instrument::{Fingerprint, NoFingerprint, NotPrimitive, Probe, Receiver},
+    instrument::{Fingerprint, IsPrimitive, NoFingerprint, NotPrimitive, Probe, Receiver, StackGuard, TileNumber},
     lanes::{Host, LaneIndex, Mask, Strided},
     numbers::{Element, ElementType, Plain, plain::Part},
     registry::Registration,

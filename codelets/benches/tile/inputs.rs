@@ -1,4 +1,4 @@
-//! An input of about a given size for each vertex of the library.
+//! An input of about a given size for each of the library's PopLibs vertices.
 
 use codelets::normalise_image::pack_pixels;
 use vertex_runtime::{
@@ -46,7 +46,9 @@ impl Maker {
 }
 
 /// In-place vertices get a factor that keeps their data in range however often they run.
-pub fn input(instance: &'static Instance, elements: usize) -> Binding {
+///
+/// It is `None` for the vertices of a network's operations, which the graph benchmark and the `classify` example time.
+pub fn input(instance: &'static Instance, elements: usize) -> Option<Binding> {
     let (maker, rows) = (Maker(Binding::new(instance)), ROWS.min(elements.div_ceil(100)));
     let (len, family) = (elements / rows / 4 * 4, instance.descriptor().family.rsplit("::").next());
     let multiply = |maker: Maker| maker.set("in2", [-1.0]).set("tolerance", 0.01);
@@ -95,7 +97,7 @@ pub fn input(instance: &'static Instance, elements: usize) -> Binding {
             maker.set("numSubElements", rows).set("numBaseElements", rows)
         }
         "Uniform" => maker.set("out", Unwritten(elements)).set("offset", 0).set("scale", 9),
-        other => panic!("`{other}` needs an input for its benchmark"),
+        _ => return None,
     };
-    made.0
+    Some(made.0)
 }

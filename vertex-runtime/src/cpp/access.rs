@@ -11,7 +11,7 @@ use crate::{
     field::Execution,
     finding::{Access, Finding, Kind, Severity},
     memory::POISON,
-    shadow::Place,
+    shadow::FieldElement,
     text::counted,
 };
 
@@ -118,12 +118,12 @@ impl Session<'_> {
         copy.as_ptr().expose_provenance()
     }
 
-    fn place(&self, access: MemoryAccess, region: &Region) -> Place<'_> {
+    fn place(&self, access: MemoryAccess, region: &Region) -> FieldElement<'_> {
         let field = usize::from(region.traits.field);
         let row = self.plan.descriptor.fields[field].form.is_nested().then_some(region.row as usize);
         let offset =
             i64::from(region.address - self.base) + i64::from(access.address().wrapping_sub(region.address) as i32);
-        Place { plan: self.plan, field, row, offset }
+        FieldElement { plan: self.plan, field, row, offset }
     }
 
     /// Stops the launch at an access that its region does not allow.

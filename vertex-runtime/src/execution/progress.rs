@@ -113,13 +113,13 @@ fn stop(message: &'static str, site: Site) -> ! {
 #[derive(Clone, Debug)]
 pub struct LoopWatch<M: Engine> {
     iterations: u64,
-    history: Option<History>,
+    history: Option<LoopHistory>,
     engine: PhantomData<M>,
 }
 
 /// What a loop had done when it was first judged, and when it last made progress.
 #[derive(Clone, Copy, Debug)]
-struct History {
+struct LoopHistory {
     first_step: u64,
     locals: u64,
     progress_step: u64,
@@ -162,13 +162,13 @@ impl<M: Engine> Drop for LoopWatch<M> {
 
 #[cold]
 #[inline(never)]
-fn judge(history: Option<History>, iteration: u64, locals: u64, site: Site) -> History {
+fn judge(history: Option<LoopHistory>, iteration: u64, locals: u64, site: Site) -> LoopHistory {
     charge_steps(INTERVAL, site);
     let step = STEPS.get();
-    let now = History { first_step: step, locals, progress_step: step, progress_iteration: iteration };
+    let now = LoopHistory { first_step: step, locals, progress_step: step, progress_iteration: iteration };
     let history = match history {
         Some(old) if old.locals == locals => old,
-        old => History { first_step: old.map_or(step, |old| old.first_step), ..now },
+        old => LoopHistory { first_step: old.map_or(step, |old| old.first_step), ..now },
     };
     // A budget replaces the usual limits. A loop that touches no memory must use it up too.
     spend(INTERVAL, site);

@@ -16,9 +16,9 @@ use crate::{
 
 /// A primitive whose methods are the tile's. One that has no version here is reached through `Deref`.
 #[derive(Clone, Copy, Debug)]
-pub struct Primitive<T, M>(T, PhantomData<M>);
+pub struct TileNumber<T, M>(T, PhantomData<M>);
 
-impl<T, M> Deref for Primitive<T, M> {
+impl<T, M> Deref for TileNumber<T, M> {
     type Target = T;
 
     #[inline(always)]
@@ -72,11 +72,11 @@ impl<T: IsPrimitive> Receiver<'_, T> {
     /// The wrapper. Being inherent, this is chosen before the method of [`NotPrimitive`].
     #[inline(always)]
     #[track_caller]
-    pub fn __on_tile<M: Engine>(self) -> Primitive<T::Value, M> {
+    pub fn __on_tile<M: Engine>(self) -> TileNumber<T::Value, M> {
         if T::IS_DOUBLE && M::is_checked() {
             super::operators::double_precision(Site::caller());
         }
-        Primitive(self.0.__value(), PhantomData)
+        TileNumber(self.0.__value(), PhantomData)
     }
 }
 
@@ -93,7 +93,7 @@ impl<'a, T: ?Sized> NotPrimitive<'a, T> for Receiver<'a, T> {
     }
 }
 
-impl<T: TileInteger, M: Engine> Primitive<T, M> {
+impl<T: TileInteger, M: Engine> TileNumber<T, M> {
     /// `result`, if there is one. Otherwise a checked copy stops, and a fast one gives `wrapped`.
     #[inline(always)]
     #[track_caller]
@@ -108,7 +108,7 @@ impl<T: TileInteger, M: Engine> Primitive<T, M> {
 /// `$host` is computed as `$tile`.
 macro_rules! integers {
     ($($host:ident as $tile:ident $(, $signed:ident)? $(: $unsigned:ident)?;)*) => {$(
-        impl<M: Engine> Primitive<$host, M> {
+        impl<M: Engine> TileNumber<$host, M> {
             integers!(overflowing $host $tile: pow checked_pow wrapping_pow (exponent: u32));
             $(integers!(overflowing $host $tile: $signed checked_abs wrapping_abs ());)?
             $(integers!(rounding $host $tile: $unsigned);)?
@@ -147,7 +147,7 @@ integers! {
 /// The methods whose result depends on the width of the type.
 macro_rules! pointer_sized {
     ($($host:ident as $tile:ident),*) => {$(
-        impl<M: Engine> Primitive<$host, M> {
+        impl<M: Engine> TileNumber<$host, M> {
             pointer_sized!($tile: $host, |result| result as $host;
                 wrapping_add(other: $host => $tile) wrapping_sub(other: $host => $tile) wrapping_mul(other: $host => $tile)
                 saturating_add(other: $host => $tile) saturating_sub(other: $host => $tile) saturating_mul(other: $host => $tile)
@@ -176,7 +176,7 @@ macro_rules! pointer_sized {
 
 pointer_sized!(usize as u32, isize as i32);
 
-impl<M: Engine> Primitive<usize, M> {
+impl<M: Engine> TileNumber<usize, M> {
     #[inline(always)]
     pub fn wrapping_add_signed(self, other: isize) -> usize {
         self.wrapping_add(other as usize)
@@ -186,7 +186,7 @@ impl<M: Engine> Primitive<usize, M> {
 /// Each function of `f32` that is not exact, with the same bits on every host and with its exceptions reported.
 macro_rules! floats {
     ($($method:ident($($argument:ident: $type:ty),*) => |$x:ident| $result:expr;)*) => {
-        impl<M: Engine> Primitive<f32, M> {$(
+        impl<M: Engine> TileNumber<f32, M> {$(
             #[inline(always)]
             #[track_caller]
             pub fn $method(self $(, $argument: $type)*) -> f32 {

@@ -10,8 +10,8 @@ mod types;
 
 use std::marker::PhantomData;
 
-pub use locals::{Fingerprint, NoFingerprint};
-pub use methods::{NotPrimitive, Receiver};
+pub use locals::{Fingerprint, NoFingerprint, StackGuard};
+pub use methods::{IsPrimitive, NotPrimitive, Receiver, TileNumber};
 
 use crate::execution::Engine;
 

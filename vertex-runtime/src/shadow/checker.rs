@@ -304,7 +304,7 @@ impl<'t> Checker<'t> {
 
     /// Reports a load that ends so many bytes `beyond` its edge, which a tile can make but the field does not declare.
     #[cfg(feature = "cpp")]
-    pub(crate) fn over_read(&self, place: super::Place<'_>, beyond: usize, site: Site) {
+    pub(crate) fn over_read(&self, place: super::FieldElement<'_>, beyond: usize, site: Site) {
         self.log.borrow_mut().findings.over_read(place, beyond, site);
     }
 

@@ -17,7 +17,7 @@ use crate::{
 
 /// An element of a field, such as `partials[2][17]`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place<'a> {
+pub(crate) struct FieldElement<'a> {
     pub plan: &'a Plan,
     pub field: usize,
     pub row: Option<usize>,
@@ -25,7 +25,7 @@ pub(crate) struct Place<'a> {
     pub offset: i64,
 }
 
-impl<'a> Place<'a> {
+impl<'a> FieldElement<'a> {
     /// The element of `field` that holds `offset`.
     pub fn of(plan: &'a Plan, field: u8, offset: usize) -> Self {
         let field = usize::from(field);
@@ -61,7 +61,7 @@ impl<'a> Place<'a> {
     }
 }
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for FieldElement<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let field = &self.plan.descriptor.fields[self.field];
         let row = self.row.map_or(String::new(), |row| format!("[{row}]"));
@@ -101,12 +101,12 @@ impl Findings {
         };
         let field = field_of(later, offset);
         self.add((kind, field, later.site.location(), Some(earlier.site.location())), || {
-            let (place, a, b) = (Place::of(plan, field, offset), earlier.worker, later.worker);
+            let (place, a, b) = (FieldElement::of(plan, field, offset), earlier.worker, later.worker);
             let (reader, writer) = if later.write { (a, b) } else { (b, a) };
             let message = match kind {
                 Kind::ReadRace => format!("worker {reader} reads {place}, which worker {writer} writes"),
                 Kind::WordRace => {
-                    let neighbour = Place::of(plan, field_of(earlier, earlier_offset), earlier_offset);
+                    let neighbour = FieldElement::of(plan, field_of(earlier, earlier_offset), earlier_offset);
                     format!("workers {a} and {b} write {neighbour} and {place}, which share a 32-bit word")
                 }
                 Kind::SameValue => format!("workers {a} and {b} both store the same value in {place}"),
@@ -132,7 +132,7 @@ impl Findings {
                 location: Some(run.site.location()),
                 label: format!("{which} index {} it here", verb(run)),
             };
-            let place = Place::of(plan, sink.touch.field, offset);
+            let place = FieldElement::of(plan, sink.touch.field, offset);
             let message =
                 format!("an index of a lane loop {} {place}, which an earlier index {}", verb(sink), verb(source));
             let finding = place.finding(Kind::LaneDependence, message, access(sink, "the later"))?;
@@ -142,7 +142,7 @@ impl Findings {
 
     pub fn bad_read(&mut self, plan: &Plan, kind: Kind, read: &Run, offset: usize) {
         self.add((kind, read.touch.field, read.site.location(), None), || {
-            let place = Place::of(plan, read.touch.field, offset);
+            let place = FieldElement::of(plan, read.touch.field, offset);
             let message = match kind {
                 Kind::StaleOutput => format!("{place} is an Output, and is read before this launch writes it"),
                 _ => format!("{place} is read, but nothing has written it"),
@@ -156,7 +156,7 @@ impl Findings {
     pub fn unwritten_output(&mut self, plan: &Plan, field: usize, fresh: &ByteSet) {
         let (declared, ranges) = (&plan.descriptor.fields[field], || plan.ranges(1 << field));
         self.add((Kind::UnwrittenOutput, field as u8, declared.location, None), || {
-            let place = Place::of(plan, field as u8, ranges().find_map(|range| fresh.first_missing(range))?);
+            let place = FieldElement::of(plan, field as u8, ranges().find_map(|range| fresh.first_missing(range))?);
             let all = ranges().map(|range| range.len()).sum::<usize>() / declared.element.bytes();
             let missing =
                 ranges().map(|range| fresh.count_missing(range)).sum::<usize>().div_ceil(declared.element.bytes());
@@ -177,7 +177,7 @@ impl Findings {
     pub fn alignment(&mut self, plan: &Plan, field: u8, offset: usize, align: usize, site: Site) {
         let kind = if offset.is_multiple_of(align) { Kind::LuckyAlignment } else { Kind::Misaligned };
         self.add((kind, field, site.location(), None), || {
-            let place = Place::of(plan, field, offset);
+            let place = FieldElement::of(plan, field, offset);
             let declared = &plan.descriptor.fields[place.field];
             let (promised, within) = (declared.data().align, place.element() * declared.element.bytes() as i64);
             let message = if kind == Kind::Misaligned {
@@ -191,7 +191,7 @@ impl Findings {
     }
 
     #[cfg(feature = "cpp")]
-    pub fn over_read(&mut self, place: Place<'_>, beyond: usize, site: Site) {
+    pub fn over_read(&mut self, place: FieldElement<'_>, beyond: usize, site: Site) {
         self.add((Kind::OverRead, place.field as u8, site.location(), None), || {
             let (name, beyond) = (place.plan.descriptor.fields[place.field].name, counted(beyond, "byte"));
             let row = place.row.map_or(String::new(), |row| format!("[{row}]"));
@@ -202,7 +202,7 @@ impl Findings {
 
     pub fn non_finite(&mut self, plan: &Plan, field: u8, offset: usize, value: f32, worker: Option<u8>, site: Site) {
         self.add((Kind::NonFinite, field, site.location(), None), || {
-            let place = Place::of(plan, field, offset);
+            let place = FieldElement::of(plan, field, offset);
             place.finding(
                 Kind::NonFinite,
                 format!("{value} is stored in {place}"),

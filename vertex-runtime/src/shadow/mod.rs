@@ -35,8 +35,8 @@ mod screen;
 mod tables;
 
 pub(crate) use checker::{Checker, Observer, Scratch};
-pub(crate) use findings::Place;
-pub(crate) use plan::{Fields, Plan, members};
+pub(crate) use findings::FieldElement;
+pub(crate) use plan::{FieldSet, Plan, members};
 pub(crate) use run::{Run, Touch};
 pub(crate) use scope::Scope;
 pub(crate) use tables::Tables;

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// A set of fields, one bit each.
-pub(crate) type Fields = u64;
+pub(crate) type FieldSet = u64;
 
 pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -27,17 +27,17 @@ pub(crate) struct Plan {
     pub slots: SlotTable,
     /// Whether more than one worker runs it.
     pub concurrent: bool,
-    pub writable: Fields,
+    pub writable: FieldSet,
     /// Outputs that a launch must write in full.
-    pub must_fill: Fields,
+    pub must_fill: FieldSet,
     /// Outputs that a body must write before it reads them.
-    pub write_first: Fields,
+    pub write_first: FieldSet,
     /// Their offsets, in order and apart.
     pub write_first_ranges: Vec<Range<usize>>,
     /// Writable fields of integers that a launch need not fill. Their contents cannot show what it has written.
-    pub sparse: Fields,
+    pub sparse: FieldSet,
     /// Fields that share a word with another, where one of the two is writable.
-    pub aliased: Fields,
+    pub aliased: FieldSet,
     /// Whether a writable edge or row has a byte in common with another.
     pub overlaps: bool,
     /// The epoch of memory at which every field was last seen to be wholly written.
@@ -88,7 +88,7 @@ impl Plan {
     }
 
     /// The offsets of all the data of `fields`.
-    pub fn ranges(&self, fields: Fields) -> impl Iterator<Item = Range<usize>> {
+    pub fn ranges(&self, fields: FieldSet) -> impl Iterator<Item = Range<usize>> {
         members(fields).flat_map(|field| self.pieces(field)).map(|slot| slot.range())
     }
 
@@ -121,7 +121,7 @@ impl Plan {
 
     /// The fields that have a byte which is not written.
     #[inline]
-    pub fn unwritten(&self, memory: &Memory) -> Fields {
+    pub fn unwritten(&self, memory: &Memory) -> FieldSet {
         if self.written_at.get() == memory.epoch() {
             0
         } else {
@@ -130,7 +130,7 @@ impl Plan {
     }
 
     #[inline(never)]
-    fn look_for_unwritten(&self, written: &ByteSet, epoch: u64) -> Fields {
+    fn look_for_unwritten(&self, written: &ByteSet, epoch: u64) -> FieldSet {
         let has_gap = |&field: &usize| self.pieces(field).iter().any(|slot| !written.contains_all(slot.range()));
         let unwritten = (0..self.descriptor.fields.len()).filter(has_gap).map(|field| 1 << field).sum();
         if unwritten == 0 {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Fields, Plan};
+use super::{FieldSet, Plan};
 use crate::memory::ByteSet;
 
 pub(crate) struct Scope<'t> {
@@ -11,11 +11,11 @@ pub(crate) struct Scope<'t> {
     /// The bytes that were written before the launch.
     pub written: &'t ByteSet,
     /// The fields that have a byte which is not among them.
-    pub unwritten: Fields,
+    pub unwritten: FieldSet,
     /// The fields whose every access goes to the observer.
-    pub observed: Fields,
+    pub observed: FieldSet,
     /// The fields that the checker must hear of although a body cannot write them.
-    pub watched_inputs: Fields,
+    pub watched_inputs: FieldSet,
     /// Whether every access must reach the checker, to be observed or counted against a budget.
     pub sees_all: bool,
     /// It is false when a checked copy runs in fast mode, for the sake of the floating-point environment.
@@ -25,13 +25,13 @@ pub(crate) struct Scope<'t> {
 impl Scope<'_> {
     /// The fields whose reads must be looked up among the written bytes.
     #[inline(always)]
-    pub fn verified(&self) -> Fields {
+    pub fn verified(&self) -> FieldSet {
         self.unwritten | self.plan.write_first
     }
 
     /// The fields of which it matters what this launch has written.
     #[inline(always)]
-    pub fn filled(&self) -> Fields {
+    pub fn filled(&self) -> FieldSet {
         self.verified() | self.plan.must_fill | self.plan.aliased
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Fields, Plan, Run, run::overlap};
+use super::{FieldSet, Plan, Run, run::overlap};
 use crate::target::WORD;
 
 /// Which workers touch each offset.
@@ -68,21 +68,22 @@ impl Footprint {
 
 /// Consecutive runs with the same owners cannot race, if no word has two. Other runs must keep out of their way.
 #[derive(Clone, Debug)]
-struct History {
+struct FieldHistory {
     earlier: Footprint,
     current: Footprint,
     owners: Owners,
 }
 
-const NO_HISTORY: History = History { earlier: Footprint::EMPTY, current: Footprint::EMPTY, owners: Owners::Each(0) };
+const NO_HISTORY: FieldHistory =
+    FieldHistory { earlier: Footprint::EMPTY, current: Footprint::EMPTY, owners: Owners::Each(0) };
 
 pub(super) struct Screen {
     /// One for each field. Aliased fields all use that of the first of them.
-    histories: [History; Fields::BITS as usize],
+    histories: [FieldHistory; FieldSet::BITS as usize],
     /// The histories that this phase has started.
-    started: Fields,
+    started: FieldSet,
     /// The fields that it has failed to clear in this phase.
-    pub failed: Fields,
+    pub failed: FieldSet,
 }
 
 impl Screen {
@@ -98,11 +99,11 @@ impl Screen {
     /// Whether `run` certainly has no race within itself, or with any that this has cleared.
     #[inline(always)]
     pub fn clears(&mut self, run: &Run, plan: &Plan) -> bool {
-        let own: Fields = 1 << run.touch.field;
+        let own: FieldSet = 1 << run.touch.field;
         let group = if plan.aliased & own == 0 { own } else { plan.aliased };
-        let history = &mut self.histories[group.trailing_zeros() as usize % Fields::BITS as usize];
+        let history = &mut self.histories[group.trailing_zeros() as usize % FieldSet::BITS as usize];
         if self.started & group == 0 {
-            (*history, self.started) = (History { owners: Owners::of(run), ..NO_HISTORY }, self.started | group);
+            (*history, self.started) = (FieldHistory { owners: Owners::of(run), ..NO_HISTORY }, self.started | group);
         } else if !history.owners.include(run) {
             let Footprint([read, written]) = std::mem::replace(&mut history.current, Footprint::EMPTY);
             history.earlier.add(false, &read);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    execute::{Executor, Machine},
+    execute::{Executor, LaunchTile},
     handles,
     settings::{Configure, Settings},
 };
@@ -133,7 +133,7 @@ impl Tile {
         if launch.live_at.get() == self.ledger.generation() || handles::check_launch(&self.ledger, launch, findings) {
             let free_bytes = self.allocator.free_bytes() as u32;
             let machine =
-                Machine { memory: &mut self.memory, generators: &self.generators, free_bytes, observer: None };
+                LaunchTile { memory: &mut self.memory, generators: &self.generators, free_bytes, observer: None };
             self.executor.run(launch, machine, findings);
         }
     }

@@ -13,7 +13,7 @@ use crate::{
         FloatEnvironment, Rounding,
         control::{self, Generators},
     },
-    shadow::{Checker, Fields, Observer, Scope, Scratch, members},
+    shadow::{Checker, FieldSet, Observer, Scope, Scratch, members},
     simd::{InstructionSet, isa::f16c},
     vertex::BodyCopy,
 };
@@ -32,13 +32,13 @@ pub(crate) struct Executor {
 }
 
 /// The tile that a launch runs on.
-pub(crate) struct Machine<'a> {
+pub(crate) struct LaunchTile<'a> {
     pub memory: &'a mut Memory,
     pub generators: &'a Generators,
     /// The bytes that are left for the workers' stacks.
     pub free_bytes: u32,
     /// Some fields, and who is told of every access to them in checked mode.
-    pub observer: Option<(Fields, Observer<'a>)>,
+    pub observer: Option<(FieldSet, Observer<'a>)>,
 }
 
 impl Executor {
@@ -54,7 +54,7 @@ impl Executor {
 
     /// Runs `launch`, and adds what it finds to `findings`.
     #[inline(always)]
-    pub fn run(&self, launch: &Launch, mut machine: Machine<'_>, findings: &mut Vec<Finding>) {
+    pub fn run(&self, launch: &Launch, mut machine: LaunchTile<'_>, findings: &mut Vec<Finding>) {
         if !state::with(|state| state.begin_launch()) {
             return findings.push(halt::nested(launch));
         }
@@ -89,7 +89,7 @@ impl Executor {
     }
 
     #[inline(always)]
-    fn run_watched(&self, launch: &Launch, machine: &mut Machine<'_>, findings: &mut Vec<Finding>) {
+    fn run_watched(&self, launch: &Launch, machine: &mut LaunchTile<'_>, findings: &mut Vec<Finding>) {
         if lanes_may_overlap(launch) {
             self.run_overlapping(launch, machine, findings);
         } else {
@@ -100,7 +100,7 @@ impl Executor {
     /// Where edges overlap, a body that is right can have lanes that depend on each other. That is no fault of its own,
     /// so it is undone and takes the plain reading. Lanes give the same result sooner in every other case.
     #[inline(never)]
-    fn run_overlapping(&self, launch: &Launch, machine: &mut Machine<'_>, findings: &mut Vec<Finding>) {
+    fn run_overlapping(&self, launch: &Launch, machine: &mut LaunchTile<'_>, findings: &mut Vec<Finding>) {
         let ranges = || launch.plan.ranges(launch.plan.writable);
         let (before, generators, known) = (machine.memory.save(ranges()), machine.generators.clone(), findings.len());
         let is_stopped = self.run_checked(launch, machine, false, findings);
@@ -117,7 +117,7 @@ impl Executor {
     fn run_checked(
         &self,
         launch: &Launch,
-        machine: &mut Machine<'_>,
+        machine: &mut LaunchTile<'_>,
         plain: bool,
         findings: &mut Vec<Finding>,
     ) -> bool {
@@ -133,7 +133,7 @@ impl Executor {
         let (bytes, written) = machine.memory.share();
         let (observed, sees_all) = (observer.map_or(0, |it| it.0), observer.is_some() || budget != progress::UNLIMITED);
         let is_on = reports || plan.overlaps || unwritten != 0;
-        let watched_inputs = if sees_all { Fields::MAX } else { unwritten | plan.aliased };
+        let watched_inputs = if sees_all { FieldSet::MAX } else { unwritten | plan.aliased };
         let scope = Scope { plan, memory: bytes, written, unwritten, observed, watched_inputs, sees_all, is_on };
         let checker = Checker::new(scope, &scratch, observer.map(|it| it.1));
 
@@ -199,7 +199,7 @@ fn first_workers(kind: VertexKind) -> ActiveWorkers {
 /// No arithmetic gives a float or a half those bits, but an integer can have them. So a launch that need not fill an
 /// edge of integers runs a checked copy. In one that it must fill, only a long stretch or a tail counts as left out.
 #[inline(never)]
-fn infer_written(launch: &Launch, unwritten: Fields, memory: &mut Memory) {
+fn infer_written(launch: &Launch, unwritten: FieldSet, memory: &mut Memory) {
     for field in members(unwritten & launch.plan.writable) {
         let element = launch.plan.descriptor.fields[field].element;
         let gaps: Vec<_> = launch.plan.ranges(1 << field).flat_map(|range| memory.written().gaps(range)).collect();

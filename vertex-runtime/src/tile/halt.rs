@@ -7,7 +7,7 @@ use crate::{
     execution::{Incident, state, unwind},
     field::OutOfBounds,
     finding::{Access, Finding, Kind, Severity},
-    shadow::Place,
+    shadow::FieldElement,
     text::counted,
 };
 
@@ -80,7 +80,7 @@ fn out_of_bounds(
                 None => (slot, None),
             };
             let offset = view.wrapping_sub(origin).wrapping_add(index.wrapping_mul(width)) as i64;
-            let place = Place { plan, field, row, offset };
+            let place = FieldElement { plan, field, row, offset };
             let whole = slots[slot].len as usize / plan.descriptor.fields[field].element.bytes();
             let message = if (0..whole as i64).contains(&place.element()) {
                 let has = counted(len, "element");

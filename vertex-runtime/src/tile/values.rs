@@ -5,7 +5,7 @@ use crate::{
     descriptor::Role,
     finding::{Access, Finding, Kind},
     memory::Memory,
-    shadow::Place,
+    shadow::FieldElement,
 };
 
 /// Whether the fields that a body is given are in range. If not, it adds a finding for each that is not.
@@ -32,7 +32,7 @@ fn outliers(launch: &Launch, memory: &Memory, is_due: fn(Role) -> bool) -> impl 
         });
         let mut outside = outside.filter(|&(offset, _)| memory.written().contains_all(offset..offset + width));
         let (offset, value) = outside.next()?;
-        let place = Place::of(plan, position as u8, offset);
+        let place = FieldElement::of(plan, position as u8, offset);
         let message = format!("{place} is {value}, outside `values = {}`, which is {interval}", field.values?.text);
         let access = Access { worker: None, location: Some(field.location), label: "declared here".to_owned() };
         Some(Finding { count: 1 + outside.count() as u64, ..place.finding(Kind::OutOfRange, message, access)? })

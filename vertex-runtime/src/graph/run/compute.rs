@@ -13,7 +13,7 @@ use crate::{
     shadow::Run,
     tile::{
         Launch,
-        execute::{Executor, Machine},
+        execute::{Executor, LaunchTile},
     },
 };
 
@@ -54,7 +54,7 @@ impl TileWork {
             let observer = if shared == 0 { None } else { Some((shared, &observe as _)) };
             executor.run(
                 launch,
-                Machine { memory: &mut tile.memory, generators, free_bytes: tile.free_bytes, observer },
+                LaunchTile { memory: &mut tile.memory, generators, free_bytes: tile.free_bytes, observer },
                 &mut found,
             );
             if !found.is_empty() {

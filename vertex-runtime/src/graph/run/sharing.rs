@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use crate::{
     execution::Site,
     finding::{Access, Finding, Kind},
-    shadow::{Place, Run},
+    shadow::{FieldElement, Run},
     tile::Launch,
 };
 
@@ -68,7 +68,12 @@ impl Accesses {
             };
             for (kind, earlier) in races.into_iter().flatten() {
                 if self.races.iter().all(|known| known.kind != kind) {
-                    self.races.extend(race(kind, Place::of(&launch.plan, run.touch.field, offset), earlier, own));
+                    self.races.extend(race(
+                        kind,
+                        FieldElement::of(&launch.plan, run.touch.field, offset),
+                        earlier,
+                        own,
+                    ));
                 }
             }
             let byte = &mut page[offset % PAGE];
@@ -89,7 +94,7 @@ impl Accesses {
     }
 }
 
-fn race(kind: Kind, place: Place<'_>, earlier: Touched, later: Touched) -> Option<Finding> {
+fn race(kind: Kind, place: FieldElement<'_>, earlier: Touched, later: Touched) -> Option<Finding> {
     let (a, b) = (earlier.vertex, later.vertex);
     let message = match kind {
         Kind::ReadRace if later.write => format!("vertex {b} writes its shared {place}, which vertex {a} reads"),
