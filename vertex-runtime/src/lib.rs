@@ -46,6 +46,7 @@ pub mod files;
 pub mod finding;
 #[cfg(feature = "graph")]
 pub mod graph;
+#[doc(hidden)]
 mod instrument;
 pub mod lanes;
 pub mod memory;
