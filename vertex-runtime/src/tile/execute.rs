@@ -59,31 +59,64 @@ impl Executor {
             return findings.push(halt::nested(launch));
         }
         let (plan, unwritten) = (&launch.plan, launch.plan.unwritten(machine.memory));
-        let (overlaps, known) = (lanes_may_overlap(launch), findings.len());
-        if self.is_fast && !overlaps && unwritten & plan.sparse == 0 && launch.instance.has_fast_copy() {
-            let bytes = machine.memory.share().0;
-            let context = Context::new(bytes, &plan.slots, machine.generators, None);
-            f16c::enable_for(self.settings.instruction_set);
-            match unwind::quietly(|| {
-                launch.instance.enter(BodyCopy::fast(self.settings.instruction_set), plan, &context)
-            }) {
-                Ok(0) => {}
-                ending => {
-                    findings.push(halt::explain(launch, ending, bytes.as_ptr().addr()));
-                    state::with(|state| state.end_body());
-                }
+        let may_be_fast = self.is_fast && unwritten & plan.sparse == 0;
+        match launch.instance.entry(BodyCopy::fast(self.settings.instruction_set)) {
+            Some(entry) if may_be_fast && !plan.overlaps => {
+                self.run_fast(launch, &mut machine, unwritten, findings, entry)
             }
-            if unwritten != 0 {
-                infer_written(launch, unwritten, machine.memory);
+            _ => self.run_otherwise(launch, machine, may_be_fast.then_some(unwritten), findings),
+        }
+        state::with(|state| state.end_launch());
+    }
+
+    #[inline(always)]
+    fn run_fast(
+        &self,
+        launch: &Launch,
+        machine: &mut LaunchTile<'_>,
+        unwritten: FieldSet,
+        findings: &mut Vec<Finding>,
+        body: impl FnOnce(&Context<'_>) -> u8,
+    ) {
+        let bytes = machine.memory.share().0;
+        let context = Context::new(bytes, &launch.plan.slots, machine.generators, None);
+        f16c::enable_for(self.settings.instruction_set);
+        match unwind::quietly(|| body(&context)) {
+            Ok(0) => {}
+            ending => {
+                findings.push(halt::explain(launch, ending, bytes.as_ptr().addr()));
+                state::with(|state| state.end_body());
             }
+        }
+        if unwritten != 0 {
+            infer_written(launch, unwritten, machine.memory);
+        }
+    }
+
+    /// Runs all but the fast copy of a Rust body, whose shortest launches would pay for these tests.
+    ///
+    /// `if_fast` has the unwritten fields, if the settings and the memory allow a fast copy.
+    #[inline(never)]
+    fn run_otherwise(
+        &self,
+        launch: &Launch,
+        mut machine: LaunchTile<'_>,
+        if_fast: Option<FieldSet>,
+        findings: &mut Vec<Finding>,
+    ) {
+        let (instance, known) = (launch.instance, findings.len());
+        if let Some(unwritten) = if_fast.filter(|_| !lanes_may_overlap(launch) && instance.has_fast_copy()) {
+            let copy = BodyCopy::fast(self.settings.instruction_set);
+            self.run_fast(launch, &mut machine, unwritten, findings, |context| {
+                instance.enter(copy, &launch.plan, context)
+            });
         } else if launch.intervals.is_empty() || self.settings.mode == Mode::Fast {
             self.run_watched(launch, &mut machine, findings);
         } else if values::check_given(launch, machine.memory, findings) {
             self.run_watched(launch, &mut machine, findings);
             values::check_outputs(launch, machine.memory, findings);
         }
-        state::with(|state| state.end_launch());
-        if let Some(body) = launch.instance.foreign_body() {
+        if let Some(body) = instance.foreign_body() {
             findings[known..].iter_mut().for_each(|finding| finding.hint = finding.hint.or(body.remedy(finding.kind)));
         }
     }

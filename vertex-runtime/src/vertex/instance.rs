@@ -247,6 +247,16 @@ impl Instance {
         matches!(self.code, Code::Compiled(_))
     }
 
+    /// One copy of its body, if `#[vertex]` has compiled that.
+    #[inline(always)]
+    pub(crate) fn entry(&self, copy: BodyCopy) -> Option<Entry> {
+        if let Code::Compiled(copies) = &self.code {
+            Some(copies[copy.tier as usize][usize::from(copy.checked)])
+        } else {
+            None
+        }
+    }
+
     /// Runs the body, and gives the set of workers that returned false.
     #[inline(always)]
     pub(crate) fn enter(&self, copy: BodyCopy, plan: &Plan, context: &Context<'_>) -> u8 {
