@@ -1,6 +1,6 @@
 //! Bounds the work of one launch, and measures it. The unit is about the time of one checked access.
 
-use super::{draft::Variable, input::Input, random::SMALL};
+use super::{draft::DraftVariable, input::SweepInput, random::SMALL};
 use crate::{
     binding::Launch,
     execution::{
@@ -55,7 +55,7 @@ pub(super) struct Measured {
 impl Budget {
     /// The quickest way to hold to `accesses` on inputs that are like `sample`, but larger. Steps will not do for a
     /// body whose work is in iterators, which take none, or whose loops leave early.
-    pub fn for_inputs_like(sample: &Input, target: Target, accesses: u64) -> Self {
+    pub fn for_inputs_like(sample: &SweepInput, target: Target, accesses: u64) -> Self {
         let Ok((mut tile, launch)) = sample.bind(sample.binding.clone(), target) else {
             return Self::Accesses(accesses);
         };
@@ -69,7 +69,7 @@ impl Budget {
     }
 
     /// The accesses that `input` may make.
-    pub fn accesses(self, input: &Input) -> u64 {
+    pub fn accesses(self, input: &SweepInput) -> u64 {
         match self {
             Self::Accesses(accesses) | Self::Steps { accesses, .. } => accesses + 4 * input.bulk(),
             Self::Patient => MOST_ACCESSES,
@@ -77,11 +77,11 @@ impl Budget {
     }
 
     /// Runs a `launch` of `input` in checked mode.
-    pub fn run(self, input: &Input, tile: &mut Tile, launch: &Launch) -> Measured {
+    pub fn run(self, input: &SweepInput, tile: &mut Tile, launch: &Launch) -> Measured {
         let allowed = self.accesses(input);
         // A loop that touches no memory is long only if a large number counts its turns. Steps are not limited
         // otherwise, since a `for` loop is charged in full even if it leaves early.
-        let is_large = |variable| matches!(variable, Variable::State(_)) && input.draft[variable].abs() > SMALL;
+        let is_large = |variable| matches!(variable, DraftVariable::State(_)) && input.draft[variable].abs() > SMALL;
         let may_be_long = !input.extremes.is_empty() || input.integers().any(is_large);
         let (access_budget, launch_steps, per_step) = match self {
             Self::Accesses(_) if may_be_long => (allowed, allowed.max(LEAST_STEPS), 1),

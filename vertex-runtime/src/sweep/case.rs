@@ -1,8 +1,8 @@
 //! What a vertex's generator says of an input.
 
 use super::{
-    draft::{Draft, Variable},
-    random::Random,
+    draft::{Draft, DraftVariable},
+    random::CaseRandom,
 };
 use crate::{
     binding::{Argument, Binding, Unwritten},
@@ -33,19 +33,19 @@ pub struct Case {
     pub(super) draft: Draft,
     pub(super) sizes_taken: usize,
     pub(super) picks_taken: usize,
-    random: Random,
+    random: CaseRandom,
 }
 
 impl Case {
     pub(super) fn new(instance: &'static Instance, draft: Draft) -> Self {
-        let (binding, random) = (Binding::new(instance), Random::new(draft.seed));
+        let (binding, random) = (Binding::new(instance), CaseRandom::new(draft.seed));
         Self { binding, filled: Vec::new(), draft, sizes_taken: 0, picks_taken: 0, random }
     }
 
     /// An awkward size. Most are up to 260, but in some cases one grows by degrees, for as long as the input fits.
     pub fn size(&mut self) -> usize {
         self.sizes_taken += 1;
-        self.draft[Variable::Generated(self.sizes_taken - 1)] as usize
+        self.draft[DraftVariable::Generated(self.sizes_taken - 1)] as usize
     }
 
     /// A number below `bound`, or 0 if that is 0.

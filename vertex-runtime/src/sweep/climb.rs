@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::{
     budget::Budget,
-    draft::{CYCLE, Draft, Variable, is_count},
-    input::Input,
+    draft::{CYCLE, Draft, DraftVariable, is_count},
+    input::SweepInput,
     outline::sizes_another,
-    random::Random,
+    random::CaseRandom,
     search::{Search, Searched, Tried},
 };
 use crate::{descriptor::Descriptor, numbers::ElementType};
@@ -57,18 +57,18 @@ impl Goal {
 }
 
 /// The variables that grow together, and the sign that they have.
-struct Direction {
-    variables: Vec<Variable>,
+struct Growth {
+    variables: Vec<DraftVariable>,
     sign: i128,
 }
 
 /// Each size alone, signed state both ways, and then all sizes at once. State that no contract names makes no input
 /// larger, so a short climb takes it all the way, and a tall one leaves it out.
-fn directions(descriptor: &Descriptor, input: &Input, is_tall: bool) -> Vec<Direction> {
+fn directions(descriptor: &Descriptor, input: &SweepInput, is_tall: bool) -> Vec<Growth> {
     let (mut directions, mut all) = (Vec::new(), Vec::new());
     for group in &input.variables {
         let (variables, least) = match group[0] {
-            Variable::State(position) => {
+            DraftVariable::State(position) => {
                 let element = descriptor.fields[position].element;
                 let requires = descriptor.requirements.iter().any(|requirement| requirement.reads.contains(&position));
                 if !is_count(element) || is_tall && !requires && !sizes_another(descriptor, position) {
@@ -76,26 +76,28 @@ fn directions(descriptor: &Descriptor, input: &Input, is_tall: bool) -> Vec<Dire
                 }
                 (group.clone(), element.integer_range().map_or(0, |(least, _)| least))
             }
-            Variable::RowLen(position, _) => ((0..CYCLE).map(|row| Variable::RowLen(position, row)).collect(), 0),
-            Variable::Len(_) | Variable::Generated(_) => (group.clone(), 0),
+            DraftVariable::RowLen(position, _) => {
+                ((0..CYCLE).map(|row| DraftVariable::RowLen(position, row)).collect(), 0)
+            }
+            DraftVariable::Len(_) | DraftVariable::Generated(_) => (group.clone(), 0),
         };
         all.extend(&variables);
-        directions.extend((least < 0 && !is_tall).then(|| Direction { variables: variables.clone(), sign: -1 }));
-        directions.push(Direction { variables, sign: 1 });
+        directions.extend((least < 0 && !is_tall).then(|| Growth { variables: variables.clone(), sign: -1 }));
+        directions.push(Growth { variables, sign: 1 });
     }
-    directions.extend((directions.len() > 1).then_some(Direction { variables: all, sign: 1 }));
+    directions.extend((directions.len() > 1).then_some(Growth { variables: all, sign: 1 }));
     directions
 }
 
 struct Climb<'a, 'b> {
     search: &'a mut Search<'b>,
-    start: Input,
-    direction: Direction,
+    start: SweepInput,
+    direction: Growth,
     goal: Goal,
 }
 
 /// The climb of the case with this `seed`. Consecutive seeds take the directions in turn.
-pub(super) fn climb(search: &mut Search<'_>, seed: u64, random: &mut Random) -> Searched<()> {
+pub(super) fn climb(search: &mut Search<'_>, seed: u64, random: &mut CaseRandom) -> Searched<()> {
     let is_tall = seed.is_multiple_of(TALL_EVERY);
     // The cases of each sort are numbered apart, so that neither skips a direction.
     let turn = if is_tall { seed / TALL_EVERY } else { seed - seed / TALL_EVERY - 1 };
@@ -119,7 +121,7 @@ pub(super) fn climb(search: &mut Search<'_>, seed: u64, random: &mut Random) -> 
 }
 
 impl Climb<'_, '_> {
-    fn run(&mut self, round: u64, random: &mut Random) -> Searched<()> {
+    fn run(&mut self, round: u64, random: &mut CaseRandom) -> Searched<()> {
         let (mut reached, mut was_slow) = (0, false);
         for exponent in FIRST..=64 {
             let power = 1_i128 << exponent;
@@ -145,26 +147,27 @@ impl Climb<'_, '_> {
     }
 
     /// The sizes of the start, with new flags, values and placement.
-    fn draft(&self, random: &mut Random) -> Draft {
+    fn draft(&self, random: &mut CaseRandom) -> Draft {
         let mut draft = self.search.subject.draw(random, |_| 1);
         let fields = self.search.subject.instance.descriptor().fields;
-        let is_flag = |variable| matches!(variable, Variable::State(at) if fields[at].element == ElementType::Bool);
+        let is_flag =
+            |variable| matches!(variable, DraftVariable::State(at) if fields[at].element == ElementType::Bool);
         self.start.integers().filter(|&it| !is_flag(it)).for_each(|it| draft[it] = self.start.draft[it]);
         draft
     }
 
     /// How far an input is in the direction.
-    fn height(&self, input: &Input) -> i128 {
+    fn height(&self, input: &SweepInput) -> i128 {
         self.direction.variables.iter().map(|&variable| input.draft[variable] * self.direction.sign).max().unwrap_or(0)
     }
 
     /// An input that binds, at about `height` or at the limit of the field.
-    fn step(&self, draft: &Draft, height: i128) -> Option<Input> {
+    fn step(&self, draft: &Draft, height: i128) -> Option<SweepInput> {
         let (subject, mut draft) = (self.search.subject, draft.clone());
         let variables = &self.direction.variables;
         // A generator may allocate as much as it is told, so it is never told more than could fit.
         if height > subject.target.tile_bytes() as i128
-            && variables.iter().any(|it| matches!(it, Variable::Generated(_)))
+            && variables.iter().any(|it| matches!(it, DraftVariable::Generated(_)))
         {
             return None;
         }
@@ -175,7 +178,7 @@ impl Climb<'_, '_> {
     }
 
     /// The highest input between two heights, of which the first has one and the second has none.
-    fn summit(&self, draft: &Draft, mut low: i128, mut high: i128) -> Option<Input> {
+    fn summit(&self, draft: &Draft, mut low: i128, mut high: i128) -> Option<SweepInput> {
         let mut best = None;
         while self.goal != Goal::Short && high - low > 1 {
             let middle = low.midpoint(high);
@@ -188,7 +191,7 @@ impl Climb<'_, '_> {
     }
 
     /// Whether the climb can go on.
-    fn try_step(&mut self, input: &Input, random: &mut Random) -> Searched<bool> {
+    fn try_step(&mut self, input: &SweepInput, random: &mut CaseRandom) -> Searched<bool> {
         // Unoptimised, a large input takes too long to be run twice.
         let other = (!input.is_large()).then(|| random.pick(&self.search.others));
         let (subject, accesses) = (self.search.subject, self.goal.accesses());

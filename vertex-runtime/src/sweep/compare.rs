@@ -44,22 +44,22 @@ impl Tolerance {
 /// A second opinion on what a vertex should compute.
 #[derive(Clone, Copy)]
 pub(super) struct Oracle<'a> {
-    pub source: Source<'a>,
+    pub source: Provenance<'a>,
     pub tolerance: Tolerance,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Source<'a> {
+pub(super) enum Provenance<'a> {
     Model(&'a (dyn Fn(&mut Model) + Sync)),
     /// Another body with the same fields.
     Twin(&'static Instance),
 }
 
 /// For each field, the contents of each of its rows. A field without rows has one, and a field that is left out none.
-pub(super) type Contents = Vec<Vec<Values>>;
+pub(super) type FieldContents = Vec<Vec<Values>>;
 
 /// The contents of the fields of `launch`, or only of those that it may have changed.
-pub(super) fn contents(tile: &Tile, launch: &Launch, only_writable: bool) -> Contents {
+pub(super) fn contents(tile: &Tile, launch: &Launch, only_writable: bool) -> FieldContents {
     let fields = launch.instance().descriptor().fields.iter().enumerate();
     let rows = |position| launch.extents(position).into_iter().map(|extent| tile.read_values(extent)).collect();
     fields.map(|(at, field)| if only_writable && !field.role.is_writable() { Vec::new() } else { rows(at) }).collect()
@@ -76,8 +76,8 @@ pub(super) struct Difference {
 
 /// The first difference in the fields that both have. With no `tolerance`, the bits must agree up to NaN payload.
 pub(super) fn first_difference(
-    results: &Contents,
-    expected: &Contents,
+    results: &FieldContents,
+    expected: &FieldContents,
     tolerance: Option<Tolerance>,
 ) -> Option<Difference> {
     results.iter().zip(expected).enumerate().find_map(|(field, (rows, expected))| {

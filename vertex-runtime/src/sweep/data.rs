@@ -1,6 +1,6 @@
 //! Draws the elements of a field. They are [ranks](crate::descriptor::Interval) until they are encoded.
 
-use super::random::Random;
+use super::random::CaseRandom;
 use crate::{
     descriptor::{Interval, ValueRange},
     numbers::ElementType,
@@ -47,7 +47,7 @@ impl Magnitude {
 }
 
 impl Distribution {
-    pub fn draw(random: &mut Random, may_be_extreme: bool) -> Self {
+    pub fn draw(random: &mut CaseRandom, may_be_extreme: bool) -> Self {
         use {Magnitude::*, Order::*};
         let modest = random.pick(&[Modest, Modest, Modest, NotNegative, Negative]);
         Self {
@@ -104,7 +104,7 @@ impl Domain {
     }
 
     /// An endless supply of values.
-    pub fn draws(&self, magnitude: Magnitude, mut random: Random) -> impl FnMut() -> i128 {
+    pub fn draws(&self, magnitude: Magnitude, mut random: CaseRandom) -> impl FnMut() -> i128 {
         let (low, high) = match (magnitude, self.modest()) {
             (Magnitude::NotNegative, (low, high)) if low < 0 && high >= 0 => (0, high),
             (Magnitude::Negative, (low, high)) if low < 0 && high >= 0 => {
@@ -143,8 +143,8 @@ impl Domain {
 
     /// The encoding of `len` elements, which leaves out the first `skip` that `seed` gives.
     pub fn fill(&self, distribution: Distribution, seed: u64, skip: usize, len: usize) -> Vec<u8> {
-        let mut draw = self.draws(distribution.magnitude, Random::new(seed));
-        let (mut repeats, mut ranks) = (Random::new(!seed), Vec::new());
+        let mut draw = self.draws(distribution.magnitude, CaseRandom::new(seed));
+        let (mut repeats, mut ranks) = (CaseRandom::new(!seed), Vec::new());
         for _ in 0..(skip + len).min(PERIOD) {
             ranks.push(match (distribution.order, ranks.last()) {
                 (Order::Constant, Some(&last)) => last,

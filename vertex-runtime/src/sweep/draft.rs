@@ -2,7 +2,7 @@
 
 use super::{
     data::{Distribution, Domain},
-    random::Random,
+    random::CaseRandom,
 };
 use crate::{
     binding::{
@@ -21,7 +21,7 @@ const GENEROUS: u32 = 128;
 
 /// One number of a draft.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Variable {
+pub(super) enum DraftVariable {
     /// The length, or the number of rows, of the field at this position.
     Len(usize),
     /// The length of a row of the field at a position, and of every [`CYCLE`]th row after it.
@@ -72,7 +72,7 @@ impl Draft {
         }
     }
 
-    pub fn draw(descriptor: &'static Descriptor, target: Target, random: &mut Random) -> Self {
+    pub fn draw(descriptor: &'static Descriptor, target: Target, random: &mut CaseRandom) -> Self {
         let (may_be_extreme, placement) = (random.one_in(3), random.below(3));
         let no_sizes = Sizes::new(descriptor, target);
         let fields = descriptor.fields.iter().enumerate().map(|(position, field)| {
@@ -109,35 +109,35 @@ pub(super) fn is_count(element: ElementType) -> bool {
 ///
 /// Wide integers stay small unless a contract vouches for them, since one may count the turns of a loop. A climb takes
 /// them to their limits by degrees.
-fn state(field: &FieldDescriptor, fixed: Option<Domain>, distribution: Distribution, random: &mut Random) -> i128 {
+fn state(field: &FieldDescriptor, fixed: Option<Domain>, distribution: Distribution, random: &mut CaseRandom) -> i128 {
     let element = field.element;
     let domain = fixed.unwrap_or_else(|| Domain::whole(element));
     let is_narrow = element.bytes() == 1 && distribution.magnitude.is_extreme();
     if element.is_float() || is_narrow || element == ElementType::Bool || domain.is_promised && random.one_in(2) {
-        return domain.draws(distribution.magnitude, Random::new(random.bits()))();
+        return domain.draws(distribution.magnitude, CaseRandom::new(random.bits()))();
     }
     let size = random.size();
     domain.clamp(if domain.clamp(-1) < 0 && random.one_in(3) { -size } else { size })
 }
 
-impl std::ops::Index<Variable> for Draft {
+impl std::ops::Index<DraftVariable> for Draft {
     type Output = i128;
 
-    fn index(&self, variable: Variable) -> &i128 {
+    fn index(&self, variable: DraftVariable) -> &i128 {
         match variable {
-            Variable::Len(field) | Variable::State(field) => &self.fields[field].number,
-            Variable::RowLen(field, row) => &self.fields[field].row_lens[row % CYCLE],
-            Variable::Generated(call) => &self.generated[call % CYCLE],
+            DraftVariable::Len(field) | DraftVariable::State(field) => &self.fields[field].number,
+            DraftVariable::RowLen(field, row) => &self.fields[field].row_lens[row % CYCLE],
+            DraftVariable::Generated(call) => &self.generated[call % CYCLE],
         }
     }
 }
 
-impl std::ops::IndexMut<Variable> for Draft {
-    fn index_mut(&mut self, variable: Variable) -> &mut i128 {
+impl std::ops::IndexMut<DraftVariable> for Draft {
+    fn index_mut(&mut self, variable: DraftVariable) -> &mut i128 {
         match variable {
-            Variable::Len(field) | Variable::State(field) => &mut self.fields[field].number,
-            Variable::RowLen(field, row) => &mut self.fields[field].row_lens[row % CYCLE],
-            Variable::Generated(call) => &mut self.generated[call % CYCLE],
+            DraftVariable::Len(field) | DraftVariable::State(field) => &mut self.fields[field].number,
+            DraftVariable::RowLen(field, row) => &mut self.fields[field].row_lens[row % CYCLE],
+            DraftVariable::Generated(call) => &mut self.generated[call % CYCLE],
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     Case,
     data::{Domain, Magnitude},
-    draft::{CYCLE, Draft, Variable},
+    draft::{CYCLE, Draft, DraftVariable},
     outline::{Outliner, domain, sizes_another},
 };
 use crate::{
@@ -22,20 +22,20 @@ const LARGE: u64 = 4500;
 
 /// A binding that meets the contracts, with what the sweep knows of how it was made.
 #[derive(Clone, Debug)]
-pub(super) struct Input {
+pub(super) struct SweepInput {
     pub binding: Binding,
     /// The draft that makes it again with no repair.
     pub draft: Draft,
     pub shapes: Vec<Shape>,
     /// The variables of the draft that had an effect, in [groups](Outliner::variables).
-    pub variables: Vec<Vec<Variable>>,
+    pub variables: Vec<Vec<DraftVariable>>,
     /// For each field whose elements the sweep drew, what it drew them from.
     pub drawn: Vec<Option<Domain>>,
     /// The fields with extreme values that no contract vouches for.
     pub extremes: Vec<usize>,
 }
 
-impl Input {
+impl SweepInput {
     /// Draws the elements of a case whose draft gives `sizes`.
     pub fn new(case: Case, outliner: &Outliner, sizes: &Sizes) -> Self {
         let Case { mut binding, filled, mut draft, sizes_taken, picks_taken, .. } = case;
@@ -45,7 +45,7 @@ impl Input {
         let mut variables = outliner.variables(u64::MAX);
         variables.iter_mut().for_each(|group| group.retain(|&variable| settle(variable, &mut draft, fields, &shapes)));
         variables.retain(|group| !group.is_empty());
-        variables.extend((0..sizes_taken.min(CYCLE)).map(|call| vec![Variable::Generated(call)]));
+        variables.extend((0..sizes_taken.min(CYCLE)).map(|call| vec![DraftVariable::Generated(call)]));
 
         let (mut drawn, mut extremes) = (vec![None; fields.len()], Vec::new());
         for (position, (field, shape)) in fields.iter().zip(&shapes).enumerate() {
@@ -98,9 +98,9 @@ impl Input {
     }
 
     /// The variables that are whole numbers, and so may decide how much work there is.
-    pub fn integers(&self) -> impl Iterator<Item = Variable> {
+    pub fn integers(&self) -> impl Iterator<Item = DraftVariable> {
         let fields = self.binding.instance().descriptor().fields;
-        let is_float = |variable| matches!(variable, Variable::State(at) if fields[at].element.is_float());
+        let is_float = |variable| matches!(variable, DraftVariable::State(at) if fields[at].element.is_float());
         self.variables.iter().flatten().copied().filter(move |&variable| !is_float(variable))
     }
 
@@ -124,7 +124,7 @@ impl Input {
             let field = &self.binding.instance().descriptor().fields[position];
             if field.form == Form::Value {
                 let (low, high) = Domain::whole(field.element).modest();
-                draft[Variable::State(position)] = draft[Variable::State(position)].clamp(low, high);
+                draft[DraftVariable::State(position)] = draft[DraftVariable::State(position)].clamp(low, high);
             }
         }
         draft
@@ -132,20 +132,22 @@ impl Input {
 }
 
 /// Gives `variable` the value that it had in the end, which a limit may have changed. It is false if it had no effect.
-fn settle(variable: Variable, draft: &mut Draft, fields: &[FieldDescriptor], shapes: &[Shape]) -> bool {
+fn settle(variable: DraftVariable, draft: &mut Draft, fields: &[FieldDescriptor], shapes: &[Shape]) -> bool {
     draft[variable] = match variable {
-        Variable::Len(at) => shapes[at].len() as i128,
-        Variable::RowLen(at, row) if row < shapes[at].len() => shapes[at][row].len() as i128,
-        Variable::State(at) if fields[at].element.is_float() => fields[at].element.rank_near(shapes[at].value.to_f64()),
-        Variable::State(at) => shapes[at].value.to_integer().expect("the state is not a float"),
-        Variable::RowLen(..) | Variable::Generated(_) => return false,
+        DraftVariable::Len(at) => shapes[at].len() as i128,
+        DraftVariable::RowLen(at, row) if row < shapes[at].len() => shapes[at][row].len() as i128,
+        DraftVariable::State(at) if fields[at].element.is_float() => {
+            fields[at].element.rank_near(shapes[at].value.to_f64())
+        }
+        DraftVariable::State(at) => shapes[at].value.to_integer().expect("the state is not a float"),
+        DraftVariable::RowLen(..) | DraftVariable::Generated(_) => return false,
     };
     true
 }
 
 /// Large state is vouched for if it decides a length, or if the contracts would refuse it at the end of its range.
 fn is_extreme_state(position: usize, domain: &Domain, draft: &Draft, outliner: &Outliner) -> bool {
-    let (variable, (low, high)) = (Variable::State(position), domain.modest());
+    let (variable, (low, high)) = (DraftVariable::State(position), domain.modest());
     if (low..=high).contains(&draft[variable]) || sizes_another(outliner.descriptor, position) {
         return false;
     }

@@ -9,7 +9,7 @@ use crate::{
 
 /// A change to each variable of a group.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Move {
+pub(super) enum DraftMove {
     Add(i128),
     /// Up to a multiple of this.
     Round(i128),
@@ -17,7 +17,7 @@ pub(super) enum Move {
     Set(i128),
 }
 
-impl Move {
+impl DraftMove {
     pub fn apply(self, value: i128) -> i128 {
         match self {
             Self::Add(step) => value.saturating_add(step),
@@ -38,7 +38,7 @@ pub(super) fn literals(descriptor: &Descriptor) -> Vec<f64> {
 }
 
 /// Moves for an integer, in sets of falling likelihood. `peers` are the fields that the contract names.
-pub(super) fn for_integer<'a>(peers: impl Iterator<Item = &'a Shape>, hints: &[f64]) -> [Vec<Move>; 4] {
+pub(super) fn for_integer<'a>(peers: impl Iterator<Item = &'a Shape>, hints: &[f64]) -> [Vec<DraftMove>; 4] {
     let peers = distinct(peers.flat_map(|shape| {
         let first_row = shape.row_lens().next().unwrap_or(0);
         [shape.len(), shape.elements(), first_row].map(|len| len as i128).into_iter().chain(shape.value.to_integer())
@@ -49,28 +49,32 @@ pub(super) fn for_integer<'a>(peers: impl Iterator<Item = &'a Shape>, hints: &[f
     let product = peers.iter().fold(1, |product, &peer| peer.saturating_mul(product));
     let combined = distinct(pairs.chain(peers.iter().map(|peer| product / peer)));
 
-    let up = |steps: RangeInclusive<i128>| steps.map(Move::Add);
+    let up = |steps: RangeInclusive<i128>| steps.map(DraftMove::Add);
     let units = (2..=16).map(|bits| 1 << bits).chain([3, 6, 12, 24]);
-    let down = (1..=8).map(|step| Move::Add(-step)).chain((1..=8).map(|bits| Move::Divide(1 << bits)));
+    let down = (1..=8).map(|step| DraftMove::Add(-step)).chain((1..=8).map(|bits| DraftMove::Divide(1 << bits)));
     [
-        up(1..=3).chain(hints.into_iter().map(Move::Round)).chain(up(4..=8)).collect(),
-        units.map(Move::Round).chain(around(&known)).collect(),
+        up(1..=3).chain(hints.into_iter().map(DraftMove::Round)).chain(up(4..=8)).collect(),
+        units.map(DraftMove::Round).chain(around(&known)).collect(),
         down.chain(around(&combined)).collect(),
-        up(9..=40).chain([Move::Set(1)]).collect(),
+        up(9..=40).chain([DraftMove::Set(1)]).collect(),
     ]
 }
 
 /// Moves for the rank of a float.
-pub(super) fn for_float<'a>(element: ElementType, peers: impl Iterator<Item = &'a Shape>, hints: &[f64]) -> Vec<Move> {
+pub(super) fn for_float<'a>(
+    element: ElementType,
+    peers: impl Iterator<Item = &'a Shape>,
+    hints: &[f64],
+) -> Vec<DraftMove> {
     let known = peers.map(|shape| shape.value.to_f64()).chain(hints.iter().flat_map(|&hint| [hint, -hint]));
     let near = known.flat_map(|known| [known, known + 0.5, known - 0.5, known * 1.5, known * 0.75]);
-    near.map(|number| Move::Set(element.rank_near(number))).collect()
+    near.map(|number| DraftMove::Set(element.rank_near(number))).collect()
 }
 
 /// Moves to each of `numbers`, and then to their positive neighbours.
-fn around(numbers: &[i128]) -> impl Iterator<Item = Move> {
+fn around(numbers: &[i128]) -> impl Iterator<Item = DraftMove> {
     let near = [0, 1, -1].into_iter().flat_map(|step| numbers.iter().map(move |number| number + step));
-    near.filter(|&number| number > 0).map(Move::Set)
+    near.filter(|&number| number > 0).map(DraftMove::Set)
 }
 
 /// The positive numbers among `numbers` that a field could hold, each once.

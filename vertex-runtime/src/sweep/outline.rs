@@ -4,7 +4,7 @@
 use super::{
     Case,
     data::Domain,
-    draft::{CYCLE, Draft, Variable},
+    draft::{CYCLE, Draft, DraftVariable},
 };
 use crate::{
     binding::{
@@ -19,8 +19,7 @@ use crate::{
 /// The most rows in a field. Each costs as much to bind as hundreds of elements, and this is past a 12-bit count.
 const MOST_ROWS: usize = 4200;
 
-/// A set of fields, one bit each.
-pub(super) type Fields = u64;
+pub(super) use crate::shadow::FieldSet;
 
 /// The first contract that a draft does not meet.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +27,7 @@ pub(super) struct Obstacle {
     /// How many contracts before it are met.
     pub progress: usize,
     /// The fields that it names. It is empty if the input is only too big.
-    pub fields: Fields,
+    pub fields: FieldSet,
     /// Its position, if it is a requirement.
     pub requirement: Option<usize>,
 }
@@ -45,12 +44,12 @@ pub(super) struct Outliner {
     free: Vec<[bool; 2]>,
 }
 
-fn named<T>(formula: Option<Formula<T>>) -> Fields {
+fn named<T>(formula: Option<Formula<T>>) -> FieldSet {
     formula.map_or(0, |formula| formula.reads.iter().map(|field| 1 << field).sum())
 }
 
 /// The fields that must be known before the shape of `field` is.
-fn dependencies(field: &FieldDescriptor) -> Fields {
+fn dependencies(field: &FieldDescriptor) -> FieldSet {
     named(field.outer.len) | named(field.data().len) | named(field.values.filter(|_| field.form == Form::Value))
 }
 
@@ -102,7 +101,7 @@ impl Outliner {
 
     /// The variables that decide the shapes of `fields`, or those of the fields that they depend on. The lengths of one
     /// field's rows make one group, and every other variable is a group by itself.
-    pub fn variables(&self, mut fields: Fields) -> Vec<Vec<Variable>> {
+    pub fn variables(&self, mut fields: FieldSet) -> Vec<Vec<DraftVariable>> {
         let mut groups = Vec::new();
         for &position in self.order.iter().rev() {
             let field = &self.descriptor.fields[position];
@@ -111,9 +110,9 @@ impl Outliner {
             }
             fields |= dependencies(field);
             let [outer, rows] = self.free[position];
-            groups.extend(rows.then(|| (0..CYCLE).map(|row| Variable::RowLen(position, row)).collect()));
-            groups.extend(outer.then(|| vec![Variable::Len(position)]));
-            groups.extend((field.form == Form::Value).then(|| vec![Variable::State(position)]));
+            groups.extend(rows.then(|| (0..CYCLE).map(|row| DraftVariable::RowLen(position, row)).collect()));
+            groups.extend(outer.then(|| vec![DraftVariable::Len(position)]));
+            groups.extend((field.form == Form::Value).then(|| vec![DraftVariable::State(position)]));
         }
         groups.reverse();
         groups
@@ -171,17 +170,17 @@ impl Outliner {
         let longest = || field.max_len(self.target);
         Some(match field.form {
             Form::Value => {
-                let rank = domain(sizes, position, field)?.clamp(draft[Variable::State(position)]);
+                let rank = domain(sizes, position, field)?.clamp(draft[DraftVariable::State(position)]);
                 Shape { value: field.element.value_of(rank), ..Shape::flat(1) }
             }
             Form::Scalar => Shape::flat(1),
             Form::Array(len) => Shape::flat(len),
-            Form::Vector => Shape::flat(length(&field.outer, Variable::Len(position), 0, longest())?),
+            Form::Vector => Shape::flat(length(&field.outer, DraftVariable::Len(position), 0, longest())?),
             Form::ScalarRows | Form::Rows => {
                 let most = field.max_rows(self.target).map_or(MOST_ROWS, |most| most.min(MOST_ROWS));
-                let (rows, longest) = (length(&field.outer, Variable::Len(position), 0, Some(most))?, longest());
+                let (rows, longest) = (length(&field.outer, DraftVariable::Len(position), 0, Some(most))?, longest());
                 // Rows whose lengths name each other are most likely to agree if they are all the same.
-                let variable = |row| Variable::RowLen(position, if field.data().len.is_some() { 0 } else { row });
+                let variable = |row| DraftVariable::RowLen(position, if field.data().len.is_some() { 0 } else { row });
                 let len = |row| field.form.fixed_len().or_else(|| length(field.data(), variable(row), row, longest));
                 Shape::nested((0..rows).map(len).collect::<Option<Vec<_>>>()?)
             }

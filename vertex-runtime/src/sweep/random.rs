@@ -15,9 +15,9 @@ const AWKWARD: &[i128] = &[
 pub(super) const SMALL: i128 = 260;
 
 #[derive(Debug)]
-pub(super) struct Random(Xoshiro256PlusPlus);
+pub(super) struct CaseRandom(Xoshiro256PlusPlus);
 
-impl Random {
+impl CaseRandom {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }

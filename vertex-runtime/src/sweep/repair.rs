@@ -5,8 +5,8 @@
 //! all those before it, and goes on to the next.
 
 use super::{
-    draft::{Draft, Variable},
-    moves::{self, Move},
+    draft::{Draft, DraftVariable},
+    moves::{self, DraftMove},
     outline::{Obstacle, Outliner},
 };
 use crate::{binding::sizes::Sizes, numbers::ElementType};
@@ -21,7 +21,7 @@ pub(super) struct Repair<'a> {
     /// Numbers that are likely to matter to the contracts.
     pub hints: &'a [f64],
     /// Variables that are changed only if no other will do, and then only upwards.
-    pub kept: &'a [Variable],
+    pub kept: &'a [DraftVariable],
     /// Whether to go on to moves that are many, and seldom needed.
     pub exhaustive: bool,
     /// The position of the requirement that is met before the others.
@@ -59,16 +59,16 @@ impl Repair<'_> {
         let named = (0..self.outliner.descriptor.fields.len()).filter(|position| obstacle.fields >> position & 1 == 1);
         let peers = named.map(|position| sizes.shape(position));
         let tiers = moves::for_integer(peers.clone(), self.hints);
-        let try_float = |group: &[Variable], draft: &mut Draft| {
+        let try_float = |group: &[DraftVariable], draft: &mut Draft| {
             let moves = self.float(group[0]).map(|element| moves::for_float(element, peers.clone(), self.hints));
             moves.is_some_and(|moves| self.try_moves(obstacle, group, &moves, draft))
         };
-        let try_tiers = |groups: &[Vec<Variable>], draft: &mut Draft| {
+        let try_tiers = |groups: &[Vec<DraftVariable>], draft: &mut Draft| {
             tiers.iter().any(|moves| groups.iter().any(|group| self.try_moves(obstacle, group, moves, draft)))
         };
         // Empty data meets most contracts and tests the least, so few drafts try it first.
         let try_nothing = |draft: &mut Draft| {
-            loose.iter().any(|group| self.try_moves(obstacle, group, &[Move::Set(0), Move::Set(-1)], draft))
+            loose.iter().any(|group| self.try_moves(obstacle, group, &[DraftMove::Set(0), DraftMove::Set(-1)], draft))
         };
         let prefers_nothing = (draft.seed >> 40).is_multiple_of(8) && self.kept.is_empty() && !self.exhaustive;
         prefers_nothing && try_nothing(draft)
@@ -79,24 +79,30 @@ impl Repair<'_> {
             || try_nothing(draft)
     }
 
-    fn is_kept(&self, group: &[Variable]) -> bool {
+    fn is_kept(&self, group: &[DraftVariable]) -> bool {
         group.iter().any(|variable| self.kept.contains(variable))
     }
 
     /// The type of a variable that is a float.
-    fn float(&self, variable: Variable) -> Option<ElementType> {
-        let Variable::State(position) = variable else { return None };
+    fn float(&self, variable: DraftVariable) -> Option<ElementType> {
+        let DraftVariable::State(position) = variable else { return None };
         Some(self.outliner.descriptor.fields[position].element).filter(|element| element.is_float())
     }
 
     /// Scans each group, and then tries `moves` of each after a move of all together.
-    fn try_everything(&self, obstacle: Obstacle, groups: &[Vec<Variable>], moves: &[Move], draft: &mut Draft) -> bool {
-        let scan: Vec<Move> = (1..=SCANNED).map(Move::Set).collect();
+    fn try_everything(
+        &self,
+        obstacle: Obstacle,
+        groups: &[Vec<DraftVariable>],
+        moves: &[DraftMove],
+        draft: &mut Draft,
+    ) -> bool {
+        let scan: Vec<DraftMove> = (1..=SCANNED).map(DraftMove::Set).collect();
         if groups.iter().any(|group| self.try_moves(obstacle, group, &scan, draft)) {
             return true;
         }
         let [_, .., together] = groups else { return false };
-        let after = |first: &Move| {
+        let after = |first: &DraftMove| {
             let mut moved = draft.clone();
             together.iter().for_each(|&variable| moved[variable] = first.apply(moved[variable]));
             groups.iter().any(|group| self.try_moves(obstacle, group, moves, &mut moved)).then_some(moved)
@@ -105,7 +111,7 @@ impl Repair<'_> {
     }
 
     /// Makes the first of `moves` that passes `obstacle`, if one does.
-    fn try_moves(&self, obstacle: Obstacle, group: &[Variable], moves: &[Move], draft: &mut Draft) -> bool {
+    fn try_moves(&self, obstacle: Obstacle, group: &[DraftVariable], moves: &[DraftMove], draft: &mut Draft) -> bool {
         let before: Vec<i128> = group.iter().map(|&variable| draft[variable]).collect();
         let passes = |draft: &Draft| {
             self.outliner.outline(draft, self.first).1.is_none_or(|next| next.progress > obstacle.progress)
@@ -115,7 +121,7 @@ impl Repair<'_> {
             for (&variable, &was) in group.iter().zip(&before) {
                 draft[variable] = step.apply(was);
                 is_allowed &= draft[variable] >= was || !self.kept.contains(&variable);
-                is_allowed &= draft[variable] > 0 || was <= 0 || matches!(step, Move::Set(_));
+                is_allowed &= draft[variable] > 0 || was <= 0 || matches!(step, DraftMove::Set(_));
             }
             if is_allowed && passes(draft) {
                 if let (&[variable], &[was], None) = (group, &before[..], self.float(group[0])) {
@@ -130,7 +136,7 @@ impl Repair<'_> {
 
     /// A long move lands on the same few round numbers. So half of the drafts go back to the edge of what passes, and
     /// the others go on by as much as they `wanted`, if that passes too.
-    fn vary(&self, variable: Variable, wanted: i128, draft: &mut Draft, passes: impl Fn(&Draft) -> bool) {
+    fn vary(&self, variable: DraftVariable, wanted: i128, draft: &mut Draft, passes: impl Fn(&Draft) -> bool) {
         let (mut good, mut bad) = (draft[variable], wanted);
         let to_the_edge = draft.seed >> 32 & 1 == 0 || self.kept.contains(&variable);
         let mut passes_at = |value| {

@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use super::{
     Failure, Model, Skipped, Summary, SweepError, Tolerance,
     climb::climb,
-    compare::{Oracle, Source},
+    compare::{Oracle, Provenance},
     parallel::in_parallel,
-    random::Random,
+    random::CaseRandom,
     search::{Counterexample, Search},
     shrink::shrink,
-    subject::Subject,
+    subject::SweptVertex,
 };
 use crate::{binding::unavailable, descriptor::FieldDescriptor, registry, target::Target, vertex::Instance};
 
@@ -64,7 +64,7 @@ impl Sweep {
         tolerance: Tolerance,
         model: impl Fn(&mut Model) + Sync,
     ) -> Result<Summary, SweepError> {
-        self.run_matching(pattern, Some(Oracle { source: Source::Model(&model), tolerance }))
+        self.run_matching(pattern, Some(Oracle { source: Provenance::Model(&model), tolerance }))
     }
 
     /// Sweeps one instantiation.
@@ -85,7 +85,7 @@ impl Sweep {
         if ours.ne(theirs) {
             return Err(SweepError::Unlike { vertex: instance.name(), twin: twin.name() });
         }
-        self.run_one(instance, Some(Oracle { source: Source::Twin(twin), tolerance }))
+        self.run_one(instance, Some(Oracle { source: Provenance::Twin(twin), tolerance }))
     }
 
     fn run_matching(&self, pattern: &str, oracle: Option<Oracle<'_>>) -> Result<Summary, SweepError> {
@@ -104,7 +104,7 @@ impl Sweep {
         let rust = body.twin().filter(|&twin| std::ptr::eq(twin, instance));
         let alone = rust.map(|rust| self.run_body(rust, oracle)).transpose()?;
         let tolerance = Tolerance::of(body.descriptor().tolerance);
-        let twin = body.twin().map(|twin| Oracle { source: Source::Twin(twin), tolerance });
+        let twin = body.twin().map(|twin| Oracle { source: Provenance::Twin(twin), tolerance });
         let mut summary = self.run_body(body, oracle.or(twin))?;
         summary.warnings.extend(alone.into_iter().flat_map(|alone| alone.warnings));
         Ok(summary)
@@ -126,10 +126,10 @@ impl Sweep {
             (None, _) => {}
         }
 
-        let subject = Subject::new(instance, target, oracle);
+        let subject = SweptVertex::new(instance, target, oracle);
         let mut search = Search::new(&subject, self.cases);
         for seed in (0..self.cases as u64).map(|case| self.seed.wrapping_add(case)) {
-            let mut random = Random::new(seed);
+            let mut random = CaseRandom::new(seed);
             let fail = |found: Box<Counterexample>| {
                 let Counterexample { input, flaw } = shrink(&subject, *found);
                 let offsets = input.draft.fields.iter().map(|field| field.offsets).collect();

@@ -3,10 +3,10 @@
 use super::{
     Coverage,
     budget::Budget,
-    input::Input,
-    random::{Random, SMALL},
-    subject::{Refusal, Subject},
-    trial::{Flaw, Pass, Stop, Trial, other_settings},
+    input::SweepInput,
+    random::{CaseRandom, SMALL},
+    subject::{Rejection, SweptVertex},
+    trial::{CaseFailure, Pass, Stop, Trial, other_settings},
 };
 use crate::{finding::Finding, tile::Settings};
 
@@ -30,8 +30,8 @@ const STEEP: u64 = 64;
 /// An input that failed, before it is shrunk.
 #[derive(Clone)]
 pub(super) struct Counterexample {
-    pub input: Input,
-    pub flaw: Flaw,
+    pub input: SweepInput,
+    pub flaw: CaseFailure,
 }
 
 /// What became of an input that did not fail.
@@ -41,7 +41,7 @@ pub(super) enum Tried {
     /// It has too much to do. One of this scale was tried in its place, if any would run.
     Lightened { scale: i128 },
     /// It could not be run, for this reason.
-    Refused(Refusal),
+    Refused(Rejection),
 }
 
 pub(super) type Searched<T> = Result<T, Box<Counterexample>>;
@@ -49,7 +49,7 @@ pub(super) type Searched<T> = Result<T, Box<Counterexample>>;
 /// The sweep of one instantiation, with what it has covered so far. A later case draws nothing from that, so each can
 /// be replayed alone.
 pub(super) struct Search<'a> {
-    pub subject: &'a Subject<'a>,
+    pub subject: &'a SweptVertex<'a>,
     pub coverage: Coverage,
     pub warnings: Vec<Finding>,
     pub others: Vec<Settings>,
@@ -57,7 +57,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(subject: &'a Subject<'a>, cases: usize) -> Self {
+    pub fn new(subject: &'a SweptVertex<'a>, cases: usize) -> Self {
         let coverage = Coverage::new(subject.instance.descriptor(), subject.target, cases);
         Self {
             subject,
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
 
     /// Tries the small inputs of a case. The first runs in every way, and each of the others in two. If there is none,
     /// this says why.
-    pub fn small_inputs(&mut self, random: &mut Random) -> Searched<Option<Refusal>> {
+    pub fn small_inputs(&mut self, random: &mut CaseRandom) -> Searched<Option<Rejection>> {
         let (mut tried, mut spent, mut scale, mut refusal) = (0, 0, None, String::new());
         for draft in 0..MOST_DRAFTS {
             let is_last_resort = draft >= INPUTS * DRAFTS;
@@ -96,7 +96,7 @@ impl<'a> Search<'a> {
     }
 
     /// Small sizes may multiply out to a large input. This halves them until they do not, if the contracts allow that.
-    fn reduced(&self, mut input: Input) -> Input {
+    fn reduced(&self, mut input: SweepInput) -> SweepInput {
         while input.is_large() {
             match self.subject.scaled(&input, input.scale() / 2) {
                 Some(smaller) if smaller.complexity() < input.complexity() => input = smaller,
@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
     }
 
     /// Tries `input`, or a smaller one if it needs more than `budget`.
-    pub fn try_input(&mut self, input: &Input, budget: Budget, others: &[Settings]) -> Searched<Tried> {
+    pub fn try_input(&mut self, input: &SweepInput, budget: Budget, others: &[Settings]) -> Searched<Tried> {
         match self.judge(input, budget, others)? {
             Some(tried) => Ok(tried),
             None => self.lighten(input, budget, others),
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
     }
 
     /// `None` if the input goes over `budget`. Where only its extremes are to blame, it is tried without them.
-    fn judge(&mut self, input: &Input, budget: Budget, others: &[Settings]) -> Searched<Option<Tried>> {
+    fn judge(&mut self, input: &SweepInput, budget: Budget, others: &[Settings]) -> Searched<Option<Tried>> {
         match (Trial { subject: self.subject, input }).run(budget, others) {
             Ok(Pass { warnings, work, compared }) => {
                 warnings.into_iter().for_each(|warning| warning.collapse_into(&mut self.warnings));
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
     /// Honest work shrinks with the sizes by degrees, so some smaller input uses a good part of the budget. A spin is
     /// a cliff, with an input that needs next to nothing beside one that needs everything. Only the input at the top of
     /// a cliff is run patiently.
-    fn lighten(&mut self, input: &Input, budget: Budget, others: &[Settings]) -> Searched<Tried> {
+    fn lighten(&mut self, input: &SweepInput, budget: Budget, others: &[Settings]) -> Searched<Tried> {
         let (mut light, mut heavy, mut cliff) = (-1, input.scale(), input.clone());
         while heavy - light > 1 {
             let scale = light.midpoint(heavy).max(light + 1);

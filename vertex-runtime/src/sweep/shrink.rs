@@ -5,10 +5,10 @@ use std::{collections::VecDeque, ops::Range};
 use super::{
     budget::Budget,
     data::{Magnitude, Order},
-    draft::{Draft, Variable},
-    input::{Input, joined, split},
+    draft::{Draft, DraftVariable},
+    input::{SweepInput, joined, split},
     search::Counterexample,
-    subject::Subject,
+    subject::SweptVertex,
     trial::{Stop, Trial, is_over_budget},
 };
 use crate::{binding::block::Offset, numbers::ElementType, tile::Settings};
@@ -26,7 +26,7 @@ const BUDGET: u64 = 1 << 22;
 /// Those within which it must end, if the failure is a spin.
 const SPIN_BUDGET: u64 = 1 << 17;
 
-pub(super) fn shrink(subject: &Subject<'_>, found: Counterexample) -> Counterexample {
+pub(super) fn shrink(subject: &SweptVertex<'_>, found: Counterexample) -> Counterexample {
     let other = Some(found.flaw.settings).filter(|&settings| settings != Settings::default());
     let mut shrinker = Shrinker { subject, best: found.clone(), other, allowance: ALLOWANCE };
     loop {
@@ -46,7 +46,7 @@ pub(super) fn shrink(subject: &Subject<'_>, found: Counterexample) -> Counterexa
 }
 
 struct Shrinker<'a> {
-    subject: &'a Subject<'a>,
+    subject: &'a SweptVertex<'a>,
     best: Counterexample,
     /// The way of running that failed, unless it is the default one.
     other: Option<Settings>,
@@ -63,7 +63,7 @@ fn landmarks(number: i128) -> impl Iterator<Item = i128> {
 
 impl Shrinker<'_> {
     /// Keeps `input` if it fails.
-    fn offer(&mut self, input: Input) -> bool {
+    fn offer(&mut self, input: SweepInput) -> bool {
         if self.allowance == 0 {
             return false;
         }
@@ -86,7 +86,7 @@ impl Shrinker<'_> {
 
     /// Keeps the input of `draft` if it is simpler and fails. The failure may need certain elements, so this also tries
     /// those from the end of the data and, if that is cheap, others altogether.
-    fn offer_smaller(&mut self, draft: Draft, kept: &[Variable], dropped: usize) -> bool {
+    fn offer_smaller(&mut self, draft: Draft, kept: &[DraftVariable], dropped: usize) -> bool {
         let Ok(input) = self.subject.make(draft, kept) else { return false };
         if self.allowance == 0 || input.complexity() >= self.best.input.complexity() {
             return false;
@@ -125,12 +125,12 @@ impl Shrinker<'_> {
             let attempt = |it: &mut Self, number: i128| {
                 let mut draft = it.best.input.draft.clone();
                 let was = std::mem::replace(&mut draft[variable], number);
-                let is_size = !matches!(variable, Variable::State(at) if fields[at].element.is_float());
+                let is_size = !matches!(variable, DraftVariable::State(at) if fields[at].element.is_float());
                 let dropped = u32::try_from(was - number).ok().filter(|_| is_size).unwrap_or(0);
                 it.offer_smaller(draft, &[variable], dropped as usize)
             };
             match variable {
-                Variable::State(at) if fields[at].element.is_float() => {
+                DraftVariable::State(at) if fields[at].element.is_float() => {
                     let element = fields[at].element;
                     let _ = round_floats(element, self.best.input.draft[variable]).any(|rank| attempt(self, rank));
                 }

@@ -3,9 +3,9 @@
 use super::{
     Cause, Model, Reference, Tolerance,
     budget::{Budget, Measured},
-    compare::{Contents, Difference, Oracle, Source, contents, first_difference},
-    input::Input,
-    subject::{Refusal, Subject},
+    compare::{Difference, FieldContents, Oracle, Provenance, contents, first_difference},
+    input::SweepInput,
+    subject::{Rejection, SweptVertex},
 };
 use crate::{
     binding::{Binding, Launch, block::Offset},
@@ -31,24 +31,24 @@ pub(super) struct Pass {
 
 /// How an input failed.
 #[derive(Clone)]
-pub(super) struct Flaw {
+pub(super) struct CaseFailure {
     pub settings: Settings,
     pub cause: Box<Cause>,
 }
 
 /// Why an input did not pass.
 pub(super) enum Stop {
-    Failed(Flaw),
+    Failed(CaseFailure),
     /// The first launch used up its budget. It may spin, or may only have much to do.
-    OverBudget(Flaw),
+    OverBudget(CaseFailure),
     /// Arithmetic overflowed, on extremes that no contract vouches for.
     Excused,
-    Refused(Refusal),
+    Refused(Rejection),
 }
 
 impl Stop {
     fn failed(settings: Settings, cause: Cause) -> Self {
-        Self::Failed(Flaw { settings, cause: Box::new(cause) })
+        Self::Failed(CaseFailure { settings, cause: Box::new(cause) })
     }
 }
 
@@ -67,8 +67,8 @@ pub(super) fn other_settings(kind: VertexKind) -> Vec<Settings> {
 }
 
 pub(super) struct Trial<'a> {
-    pub subject: &'a Subject<'a>,
-    pub input: &'a Input,
+    pub subject: &'a SweptVertex<'a>,
+    pub input: &'a SweepInput,
 }
 
 impl Trial<'_> {
@@ -136,16 +136,16 @@ impl Trial<'_> {
     }
 
     /// Whether the reference had anything to say.
-    fn consult(&self, oracle: Oracle<'_>, results: &Contents) -> Result<bool, Stop> {
+    fn consult(&self, oracle: Oracle<'_>, results: &FieldContents) -> Result<bool, Stop> {
         let fail = |cause| Stop::failed(Settings::default(), cause);
         let (reference, expected) = match oracle.source {
-            Source::Twin(instance) => {
+            Provenance::Twin(instance) => {
                 let (mut tile, launch) = self.bind(Binding { instance, ..self.input.binding.clone() })?;
                 let outcome = Budget::Patient.run(self.input, &mut tile, &launch).outcome;
                 outcome.map_err(|fault| self.blame(Settings::default(), fault, Cause::TwinFault))?;
                 (Reference::Twin, contents(&tile, &launch, true))
             }
-            Source::Model(closure) => {
+            Provenance::Model(closure) => {
                 let (tile, launch) = self.bind(self.input.binding.clone())?;
                 let mut model = Model::new(self.subject.instance.descriptor(), contents(&tile, &launch, false));
                 match unwind::quietly(|| closure(&mut model)) {
