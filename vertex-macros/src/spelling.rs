@@ -153,6 +153,10 @@ pub fn element_type(name: &str) -> Option<&'static str> {
     })
 }
 
+pub fn is_among(ident: &Ident, names: &[&str]) -> bool {
+    names.iter().any(|name| ident == name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

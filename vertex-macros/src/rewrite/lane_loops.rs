@@ -15,7 +15,7 @@ use super::{
     macros::within_one_function,
     probe::{Probe, generated, is_constant},
 };
-use crate::spelling::mentions;
+use crate::spelling::{is_among, mentions};
 
 const LOOP_METHODS: &[&str] = &["each", "fold", "sum", "min", "max"];
 /// Methods that draw, count or loop.
@@ -29,10 +29,6 @@ struct LaneLoops<'a> {
     probe: &'a Probe<'a>,
     /// Whether this is in a closure that only some workers of a team run.
     in_team: bool,
-}
-
-fn is_among(ident: &Ident, names: &[&str]) -> bool {
-    names.iter().any(|name| ident == name)
 }
 
 /// The last name in the path of the function that `expr` calls, and the name before it.

@@ -11,6 +11,7 @@ use super::{
     macros::outside_constants,
     probe::{Probe, generated, is_constant, parenthesised, take},
 };
+use crate::spelling::is_among;
 
 const OF_FLOATS: &[&str] = &[
     "sqrt", "recip", "exp", "ln", "sin", "cos", "tanh", "powf", "powi", "mul_add", "exp2", "exp_m1", "ln_1p", "log2",
@@ -51,10 +52,6 @@ const ADAPTERS: &[&str] = &[
     "chain",
     "step_by",
 ];
-
-fn is_among(ident: &Ident, names: &[&str]) -> bool {
-    names.iter().any(|name| ident == name)
-}
 
 fn differs(method: &Ident) -> bool {
     [OF_FLOATS, OF_INTEGERS, ROTATIONS].iter().any(|names| is_among(method, names))

@@ -14,7 +14,7 @@ use super::{
     methods::is_read_only,
     probe::{Probe, generated, take},
 };
-use crate::spelling::{conditions, mentions};
+use crate::spelling::{conditions, is_among, mentions};
 
 pub fn rewrite(signature: &mut Signature, body: &mut Block, probe: &Probe<'_>) {
     let mut resources = Resources { probe, locals: Vec::new(), has_self: signature.receiver().is_some(), calls: false };
@@ -67,7 +67,7 @@ fn is_endless(iterated: &Expr) -> bool {
             call.method == "cycle" || call.method != "take" && call.method != "zip" && is_endless(&call.receiver)
         }
         Expr::Call(call) => mentions(call.func.to_token_stream(), &|word| {
-            ["repeat", "repeat_with", "successors", "from_fn"].iter().any(|it| word == it)
+            is_among(word, &["repeat", "repeat_with", "successors", "from_fn"])
         }),
         _ => false,
     }
@@ -77,7 +77,7 @@ fn is_endless(iterated: &Expr) -> bool {
 fn allocates(expr: &Expr) -> bool {
     match expr {
         Expr::Macro(call) => call.mac.path.is_ident("vec"),
-        Expr::MethodCall(call) => ["collect", "to_vec"].iter().any(|method| call.method == method),
+        Expr::MethodCall(call) => is_among(&call.method, &["collect", "to_vec"]),
         Expr::Call(call) => {
             matches!(&*call.func, Expr::Path(path) if path.path.segments.iter().any(|it| it.ident == "Box" || it.ident == "Vec"))
         }
