@@ -64,7 +64,7 @@ impl Executor {
             Some(entry) if may_be_fast && !plan.overlaps => {
                 self.run_fast(launch, &mut machine, unwritten, findings, entry)
             }
-            _ => self.run_otherwise(launch, machine, may_be_fast.then_some(unwritten), findings),
+            _ => self.run_otherwise(launch, machine, unwritten, may_be_fast, findings),
         }
         state::with(|state| state.end_launch());
     }
@@ -95,25 +95,26 @@ impl Executor {
 
     /// Runs all but the fast copy of a Rust body, whose shortest launches would pay for these tests.
     ///
-    /// `if_fast` has the unwritten fields, if the settings and the memory allow a fast copy.
+    /// `may_be_fast` is whether the settings and the memory allow a fast copy.
     #[inline(never)]
     fn run_otherwise(
         &self,
         launch: &Launch,
         mut machine: LaunchTile<'_>,
-        if_fast: Option<FieldSet>,
+        unwritten: FieldSet,
+        may_be_fast: bool,
         findings: &mut Vec<Finding>,
     ) {
         let (instance, known) = (launch.instance, findings.len());
-        if let Some(unwritten) = if_fast.filter(|_| !lanes_may_overlap(launch) && instance.has_fast_copy()) {
+        if may_be_fast && !lanes_may_overlap(launch) && instance.has_fast_copy() {
             let copy = BodyCopy::fast(self.settings.instruction_set);
             self.run_fast(launch, &mut machine, unwritten, findings, |context| {
                 instance.enter(copy, &launch.plan, context)
             });
         } else if launch.intervals.is_empty() || self.settings.mode == Mode::Fast {
-            self.run_watched(launch, &mut machine, findings);
+            self.run_watched(launch, &mut machine, unwritten, findings);
         } else if values::check_given(launch, machine.memory, findings) {
-            self.run_watched(launch, &mut machine, findings);
+            self.run_watched(launch, &mut machine, unwritten, findings);
             values::check_outputs(launch, machine.memory, findings);
         }
         if let Some(body) = instance.foreign_body() {
@@ -122,26 +123,38 @@ impl Executor {
     }
 
     #[inline(always)]
-    fn run_watched(&self, launch: &Launch, machine: &mut LaunchTile<'_>, findings: &mut Vec<Finding>) {
+    fn run_watched(
+        &self,
+        launch: &Launch,
+        machine: &mut LaunchTile<'_>,
+        unwritten: FieldSet,
+        findings: &mut Vec<Finding>,
+    ) {
         if lanes_may_overlap(launch) {
-            self.run_overlapping(launch, machine, findings);
+            self.run_overlapping(launch, machine, unwritten, findings);
         } else {
-            self.run_checked(launch, machine, false, findings);
+            self.run_checked(launch, machine, unwritten, false, findings);
         }
     }
 
     /// Where edges overlap, a body that is right can have lanes that depend on each other. That is no fault of its own,
     /// so it is undone and takes the plain reading. Lanes give the same result sooner in every other case.
     #[inline(never)]
-    fn run_overlapping(&self, launch: &Launch, machine: &mut LaunchTile<'_>, findings: &mut Vec<Finding>) {
+    fn run_overlapping(
+        &self,
+        launch: &Launch,
+        machine: &mut LaunchTile<'_>,
+        unwritten: FieldSet,
+        findings: &mut Vec<Finding>,
+    ) {
         let ranges = || launch.plan.ranges(launch.plan.writable);
         let (before, generators, known) = (machine.memory.save(ranges()), machine.generators.clone(), findings.len());
-        let is_stopped = self.run_checked(launch, machine, false, findings);
+        let is_stopped = self.run_checked(launch, machine, unwritten, false, findings);
         if is_stopped || findings[known..].iter().any(|finding| finding.kind == Kind::LaneDependence) {
             findings.truncate(known);
             machine.memory.restore(ranges(), &before);
             machine.generators.iter().zip(generators).for_each(|(own, old)| own.set(Cell::into_inner(old)));
-            self.run_checked(launch, machine, true, findings);
+            self.run_checked(launch, machine, unwritten, true, findings);
         }
     }
 
@@ -151,6 +164,7 @@ impl Executor {
         &self,
         launch: &Launch,
         machine: &mut LaunchTile<'_>,
+        unwritten: FieldSet,
         plain: bool,
         findings: &mut Vec<Finding>,
     ) -> bool {
@@ -161,8 +175,7 @@ impl Executor {
         let is_general = plain || self.is_general || !launch.instance.is_compiled();
         let instruction_set = if is_general { InstructionSet::PORTABLE } else { settings.instruction_set };
         let budget = if reports { settings.access_budget } else { progress::UNLIMITED };
-        let (unwritten, scratch, observer) =
-            (plan.unwritten(machine.memory), Scratch::take(), machine.observer.filter(|_| reports));
+        let (scratch, observer) = (Scratch::take(), machine.observer.filter(|_| reports));
         let (bytes, written) = machine.memory.share();
         let (observed, sees_all) = (observer.map_or(0, |it| it.0), observer.is_some() || budget != progress::UNLIMITED);
         let is_on = reports || plan.overlaps || unwritten != 0;
