@@ -5,6 +5,7 @@ pub mod body;
 mod context;
 mod descriptor;
 pub mod enumeration;
+mod loops;
 pub mod plain;
 mod source;
 pub mod structure;

@@ -4,7 +4,6 @@
 //! misses inside a helper is refused by a checked launch.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
 use syn::{
     Block, Expr, ExprClosure, ExprMethodCall, Ident, Pat, parse_quote_spanned,
     visit::{self, Visit},
@@ -12,8 +11,9 @@ use syn::{
 };
 
 use super::{
+    effects::changes_shared_state,
     macros::within_one_function,
-    probe::{Probe, generated, is_constant},
+    probe::{Probe, generated},
 };
 use crate::spelling::{is_among, mentions};
 
@@ -46,16 +46,6 @@ fn is_team_loop(expr: &Expr) -> bool {
 fn is_lane_loop(expr: &Expr) -> bool {
     callee(expr).is_some_and(|(_, name)| name == "lanes")
         || matches!(expr, Expr::MethodCall(call) if call.method == "one_by_one")
-}
-
-/// Whether `call` changes an atomic, a lock or a thread-local. A closure that is `Fn` can still do that.
-fn changes_shared_state(call: &ExprMethodCall) -> bool {
-    let (method, is_ordering) =
-        (call.method.to_string(), |word: &Ident| is_among(word, &["Relaxed", "Release", "AcqRel", "SeqCst"]));
-    ["fetch_", "compare_exchange"].iter().any(|start| method.starts_with(start))
-        || method == "lock"
-        || is_among(&call.method, &["store", "swap"]) && mentions(call.args.to_token_stream(), &is_ordering)
-        || is_constant(&call.receiver) && is_among(&call.method, &["set", "replace", "with", "with_borrow_mut"])
 }
 
 /// What a closure is seen to do.

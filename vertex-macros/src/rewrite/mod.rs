@@ -8,10 +8,12 @@
 //! | `lane_loops` | a lane loop that cannot take 32 indices at once, to take one |
 //! | `operators`, `numbers` | arithmetic, to be the tile's and to be checked |
 //! | `resources` | loops, locals and calls, to be watched for spinning, the heap and the stack |
+//! | `effects` | printing and the like, to happen once |
 //! | `inline` | functions and closures, to be inlined |
 //! | `index` | index expressions and assignments, to calls that edges have |
 
 mod captures;
+mod effects;
 mod enums;
 mod index;
 mod inline;
@@ -81,6 +83,7 @@ fn instrument(signature: &mut Signature, body: &mut Block, probe: &Probe<'_>) {
     resources::rewrite(signature, body, probe);
     operators::Operators(probe).visit_block_mut(body);
     numbers::Numbers(probe).visit_block_mut(body);
+    effects::Effects(probe).visit_block_mut(body);
     inline::Closures.visit_block_mut(body);
     index::rewrite(signature, body, probe);
     let traits = parse_quote! {

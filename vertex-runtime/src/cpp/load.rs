@@ -111,7 +111,7 @@ fn instance(
         return Err(LoadError::Disagreement { name, declared, class, differences });
     }
     let (body, compute) = (Box::leak(Box::new(Body::new(program, class, descriptor))), &class.compute);
-    let twin = declared.filter(|declared| declared.is_compiled());
+    let twin = declared.filter(|declared| declared.copies().is_some());
     Ok(Instance::foreign(descriptor, class.kind, compute.location, compute.returns_bool, body, twin))
 }
 

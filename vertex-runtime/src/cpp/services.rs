@@ -41,7 +41,7 @@ impl Session<'_> {
             if to_half {
                 result.set(rounding::scalar_half(result.get(), at_pole, site).to_f32());
             } else {
-                Outcome { result: result.get(), operands, at_pole }.check(site);
+                Outcome { result: result.get(), operands, at_pole, is_of_operator: false }.check(site);
             }
         }
     }

@@ -56,7 +56,7 @@ fn host_address<T>(values: &[T]) -> usize {
 
 impl<'a> Session<'a> {
     pub fn new(context: &'a Context, library: &'a Library, plan: &'a Plan, launch: &'a field::Context<'a>) -> Self {
-        let mode = launch.is_checked().then(|| launch.checked(plan.concurrent).mode());
+        let mode = launch.is_checked().then(|| launch.general(plan.concurrent).mode());
         context.next_region.set(abi::FIRST_GLOBAL);
         context.sites.set(host_address(&library.sites));
         let base = plan.target.memory().start;

@@ -17,6 +17,10 @@ pub trait Engine: Copy + RefUnwindSafe {
     #[doc(hidden)]
     const GENERAL: bool;
 
+    /// Whether this is a checked copy that reports nothing itself, and gives way to the general copy instead.
+    #[doc(hidden)]
+    const SCREENS: bool = Self::CHECKED && !Self::GENERAL;
+
     /// False if [`is_checked`](Self::is_checked) always is.
     #[doc(hidden)]
     const MAY_CHECK: bool = Self::CHECKED;

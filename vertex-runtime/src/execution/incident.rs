@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::{Site, state};
+use super::{Site, doubt, state};
 use crate::finding::{Access, Finding, Kind, Severity};
 
 /// A finding that concerns no field, before the vertex and its levels are known.
@@ -74,6 +74,9 @@ impl Incident {
 
 /// Records an incident, and lets the body go on. A repeat only adds to a count, and is not described again.
 pub(crate) fn report(kind: Kind, site: Site, describe: impl FnOnce() -> Incident) {
+    if state::is_screening() {
+        doubt();
+    }
     state::with(|state| state.has_reports.set(true));
     REPORTS.with_borrow_mut(|reports| match reports.iter_mut().find(|old| (old.kind, old.site) == (kind, site)) {
         Some(old) => old.count += 1,

@@ -48,6 +48,12 @@ pub(crate) fn set_current(lane_loop: LoopState) {
     state::with(|state| state.lane_loop.set(lane_loop));
 }
 
+/// Whether a loop that takes 32 indices at once is executing.
+#[inline]
+pub(crate) fn is_in_chunks() -> bool {
+    matches!(current().pace, Some(Pace::Chunks))
+}
+
 /// Starts a loop in a checked copy.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn enter(start: usize, count: usize, pace: Pace, site: Site) {
@@ -122,7 +128,7 @@ pub(crate) fn check_pattern(period: usize, site: Site) {
 /// Stops the launch if a loop that takes 32 indices at once is executing.
 #[inline]
 pub(crate) fn refuse_in_chunks(site: Site, message: &'static str) {
-    if current().pace == Some(Pace::Chunks) {
+    if is_in_chunks() {
         refuse(site, message, Kind::LaneDependence.hint());
     }
 }

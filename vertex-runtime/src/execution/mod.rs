@@ -3,6 +3,7 @@
 //! Halves, lanes and the calls that `#[vertex]` inserts are ordinary values and functions, with no reference to their
 //! launch. They find what they need of it here, and they [report](report) here what goes wrong.
 
+mod doubt;
 mod engine;
 mod incident;
 pub(crate) mod lane_loop;
@@ -13,6 +14,7 @@ pub(crate) mod state;
 pub(crate) mod unwind;
 mod workers;
 
+pub(crate) use doubt::doubt;
 pub use engine::{Engine, Host, Independent};
 pub(crate) use incident::{Incident, has_reported, report, take_reports};
 pub use site::Site;

@@ -51,6 +51,17 @@ pub(crate) fn within<R>(limits: StepLimits, launch: impl FnOnce() -> R) -> (R, u
     (result, STEPS.get())
 }
 
+/// The steps that this thread has counted.
+#[inline]
+pub(crate) fn steps() -> u64 {
+    STEPS.get()
+}
+
+/// Forgets the steps that have been counted since there were so many.
+pub(crate) fn rewind(steps: u64) {
+    STEPS.set(steps);
+}
+
 /// What the last checked launch on this thread left of its access budget.
 pub(crate) fn budget_left() -> u64 {
     BUDGET.get()

@@ -24,12 +24,22 @@ impl AccessKey {
     pub const CLOSED: Self = Self { to_read: u32::MAX, to_write: u32::MAX, after_read: u32::MAX, shared: u64::MAX };
 }
 
+/// What the copy of a body that is running does about a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Checking {
+    /// Nothing: it is a fast copy, or no body is running.
+    Off,
+    /// It [doubts](super::doubt).
+    Screening,
+    /// It reports it.
+    General,
+}
+
 /// Every field is set when a launch starts, unless a fast copy runs, which uses only `pattern` and `lane_loop`.
 pub(crate) struct State {
     /// Whether a body is running.
     pub launching: Cell<bool>,
-    /// Whether that body is a checked copy.
-    pub checked: Cell<bool>,
+    pub checking: Cell<Checking>,
     /// Under the plain reading, the worker that is running the whole body alone. Lane loops then take one index at a time.
     pub plain: Cell<Option<u8>>,
     pub workers: Cell<ActiveWorkers>,
@@ -50,7 +60,7 @@ thread_local! {
     static STATE: State = const {
         State {
             launching: Cell::new(false),
-            checked: Cell::new(false),
+            checking: Cell::new(Checking::Off),
             plain: Cell::new(None),
             workers: Cell::new(ActiveWorkers::SUPERVISOR),
             order: Cell::new([0; WORKERS]),
@@ -70,20 +80,30 @@ pub(crate) fn with<R>(access: impl FnOnce(&State) -> R) -> R {
 }
 
 #[inline]
-pub(crate) fn is_checked() -> bool {
-    with(|state| state.checked.get())
+pub(crate) fn checking() -> Checking {
+    with(|state| state.checking.get())
 }
 
-/// The two flags that scalar arithmetic tests: whether the copy is checked, and whether it has F16C.
+#[inline]
+pub(crate) fn is_checked() -> bool {
+    !matches!(checking(), Checking::Off)
+}
+
+#[inline]
+pub(crate) fn is_screening() -> bool {
+    matches!(checking(), Checking::Screening)
+}
+
+/// The two flags that scalar arithmetic tests: how the copy checks, and whether it has F16C.
 #[inline(always)]
-pub(crate) fn flags() -> (bool, f16c::Flag) {
-    (is_checked(), f16c::flag())
+pub(crate) fn flags() -> (Checking, f16c::Flag) {
+    (checking(), f16c::flag())
 }
 
 /// Stores the flags again after a call that has not changed them, so that the compiler goes on knowing their values.
 #[inline(always)]
-pub(crate) fn restate((checked, has_f16c): (bool, f16c::Flag)) {
-    with(|state| state.checked.set(checked));
+pub(crate) fn restate((checking, has_f16c): (Checking, f16c::Flag)) {
+    with(|state| state.checking.set(checking));
     f16c::restore(has_f16c);
 }
 
@@ -167,9 +187,9 @@ impl State {
 
     /// Readies the thread for a checked copy, which `workers` start.
     #[inline(always)]
-    pub fn begin_checking(&self, workers: ActiveWorkers, order: [u8; WORKERS], plain: bool) {
+    pub fn begin_checking(&self, checking: Checking, workers: ActiveWorkers, order: [u8; WORKERS], plain: bool) {
         self.order.set(order);
-        self.checked.set(true);
+        self.checking.set(checking);
         self.plain.set(plain.then_some(0));
         self.workers.set(workers);
         self.key.set(AccessKey::CLOSED);
@@ -185,7 +205,7 @@ impl State {
     #[inline(always)]
     pub fn end_body(&self) {
         self.pattern.set(1);
-        self.checked.set(false);
+        self.checking.set(Checking::Off);
         self.lane_loop.set(LoopState::NONE);
     }
 }

@@ -1,10 +1,11 @@
 //! Loads and stores at a lane index.
 
-use super::{Execution, View, bounds::steps_inside, window::Spot};
+use super::{Execution, View, bounds::steps_inside, mode::Screener, window::Spot};
 use crate::{
-    execution::{Site, lane_loop},
+    execution::{Site, doubt, lane_loop},
     lanes::{LANES, LaneIndex, Lanes, Strided},
     numbers::{Element, ElementType},
+    shadow::{Indexing, Run},
     simd::kernels,
 };
 
@@ -23,13 +24,18 @@ impl<M: Execution> View<M> {
             let offset = self.offset_of(self.window.host_address()) + index.start * size_of::<T>();
             let in_bounds = steps_inside(index.start, step, self.window.len::<T>());
             self.check_alignment::<T>(offset, site);
-            self.mode.monitor().checker.lanes(
-                offset,
-                step as isize,
-                in_bounds,
-                self.touch(size_of::<T>(), write),
-                site,
-            );
+            let run = Run::of_lanes(offset, step as isize, in_bounds, self.touch(size_of::<T>(), write), site);
+            self.note_run(run, Indexing::Lanes);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_run(&self, run: Run, indexing: Indexing) {
+        if M::SCREENS {
+            let Screener { screen, scope, .. } = self.mode.screener();
+            screen.lanes(scope, run, indexing, self.traits.is_output || self.traits.is_wary, self.slot);
+        } else {
+            self.mode.monitor().checker.lanes(&run, indexing);
         }
     }
 
@@ -56,7 +62,7 @@ impl<M: Execution> View<M> {
         }
         let spot = self.lane_spot::<T>(index.start, index.count, false, site);
         self.note_lanes::<T>(index, 1, false, site);
-        index.or_past_tail(Lanes::from_raw(spot.load()), Lanes::splat(T::default()))
+        index.with_tail_filled(Lanes::from_raw(spot.load()))
     }
 
     #[inline(always)]
@@ -72,6 +78,9 @@ impl<M: Execution> View<M> {
             && let Some(floats) = T::as_floats(&lanes.0)
             && kernels::may_be_non_finite::<M::Isa>(floats)
         {
+            if M::SCREENS {
+                doubt();
+            }
             self.mode.monitor().checker.non_finite_lanes(
                 self.traits.field,
                 self.offset_of(spot.host_address()),
@@ -105,7 +114,7 @@ impl<M: Execution> View<M> {
         if index.start < self.window.len::<T>() {
             self.note_lanes::<T>(index, step, false, site);
         }
-        Lanes::build(|lane| {
+        let lanes = Lanes::build(|lane| {
             let at = index.start.wrapping_add(lane.wrapping_mul(step));
             match self.window.element::<T>(at) {
                 _ if lane >= index.count => T::default(),
@@ -113,7 +122,8 @@ impl<M: Execution> View<M> {
                 None if self.traits.over_read > 0 => self.read_single(at, site),
                 None => self.out_of_bounds::<T>(index.start, step, false, site),
             }
-        })
+        });
+        if M::SCREENS { index.with_tail_filled(lanes) } else { lanes }
     }
 
     #[inline]

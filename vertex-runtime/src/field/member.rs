@@ -111,7 +111,11 @@ impl<T: Plain, D, M: Execution> Member<T, D, M> {
     fn fill_padding(self) {
         if M::CHECKED && self.padding.1 > 0 && self.view.traits.is_output {
             let offset = self.view.offset_of(self.padding.0);
-            self.view.mode.monitor().checker.fill_padding(offset..offset + self.padding.1);
+            if M::SCREENS {
+                self.view.mode.screener().screen.keep_fresh(self.view.traits.field, offset..offset + self.padding.1);
+            } else {
+                self.view.mode.monitor().checker.fill_padding(offset..offset + self.padding.1);
+            }
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::{cell::Cell, fmt, marker::PhantomData, panic::RefUnwindSafe};
 
 use crate::{
+    descriptor::VertexKind,
     execution::{Engine, Host},
     numbers::{Generator, control::Generators},
-    shadow::{Checker, Tables},
+    shadow::{Checker, Screen, ScreenScope, Tables},
     simd::isa::{Isa, Portable},
 };
 
@@ -13,10 +14,21 @@ use crate::{
 ///
 /// It stands for the borrow of tile memory too. A body is generic in it, and so cannot keep an edge past its launch.
 pub trait Execution: Engine {
-    /// Only for a checked copy. Testing `CHECKED`, a constant, keeps the checker out of the others from the start.
+    /// Only for the general copy. Testing `GENERAL`, a constant, keeps the checker out of the others from the start.
     #[doc(hidden)]
     fn monitor(&self) -> Monitor<'_> {
-        unreachable!("only a checked copy has a monitor")
+        unreachable!("only the general copy has a monitor")
+    }
+
+    #[doc(hidden)]
+    fn screener(&self) -> Screener<'_> {
+        unreachable!("only a screening copy has a screener")
+    }
+
+    /// The host address of offset 0.
+    #[doc(hidden)]
+    fn origin(&self) -> usize {
+        unreachable!("only a checked copy deals in offsets")
     }
 
     #[doc(hidden)]
@@ -29,13 +41,11 @@ impl Execution for Host {
     }
 }
 
-/// A running body's link to the checker, with what it needs at each access close at hand.
+/// The general copy's link to the checker, with what it needs at each access close at hand.
 #[derive(Clone, Copy)]
 pub struct Monitor<'t> {
     pub(crate) checker: &'t Checker<'t>,
     pub(super) tables: &'t Tables,
-    /// The host address of offset 0.
-    pub(super) origin: usize,
     /// Whether more than one worker runs the vertex. It is a constant in each body.
     pub(super) concurrent: bool,
 }
@@ -46,18 +56,48 @@ impl fmt::Debug for Monitor<'_> {
     }
 }
 
+/// A screening copy's link to the screen.
+#[derive(Clone, Copy)]
+pub struct Screener<'t> {
+    pub(crate) screen: &'t Screen,
+    pub(crate) scope: &'t ScreenScope<'t>,
+    /// It is a constant in each body.
+    pub(super) kind: VertexKind,
+}
+
+impl fmt::Debug for Screener<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Screener")
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Fast<'t, I> {
     pub generators: &'t Generators,
     pub isa: PhantomData<I>,
 }
 
-/// The checked, portable copy, which follows any floating-point environment and can take the plain reading.
-pub(crate) type General<'t> = Checked<'t, Portable, true>;
+/// A checked copy that can only show a launch to be clean.
+#[derive(Clone, Copy)]
+pub(crate) struct Screening<'t, I> {
+    pub generators: &'t Generators,
+    pub screener: Screener<'t>,
+    pub origin: usize,
+    pub isa: PhantomData<I>,
+}
+
+/// The portable copy that reports findings. It follows any floating-point environment and can take the plain reading.
+#[derive(Clone, Copy)]
+pub(crate) struct General<'t> {
+    pub generators: &'t Generators,
+    pub monitor: Monitor<'t>,
+    pub origin: usize,
+}
 
 // A lane closure may capture an edge: the checker follows what it does through one.
 impl<I> RefUnwindSafe for Fast<'_, I> {}
-impl<I, const GENERAL: bool> RefUnwindSafe for Checked<'_, I, GENERAL> {}
+impl<I> RefUnwindSafe for Screening<'_, I> {}
+impl RefUnwindSafe for General<'_> {}
 
 impl<I: Isa> Engine for Fast<'_, I> {
     type Isa = I;
@@ -72,23 +112,45 @@ impl<I: Isa> Execution for Fast<'_, I> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Checked<'t, I, const GENERAL: bool> {
-    pub generators: &'t Generators,
-    pub monitor: Monitor<'t>,
-    pub isa: PhantomData<I>,
-}
-
-impl<I: Isa, const GENERAL: bool> Engine for Checked<'_, I, GENERAL> {
+impl<I: Isa> Engine for Screening<'_, I> {
     type Isa = I;
     const CHECKED: bool = true;
-    const GENERAL: bool = GENERAL;
+    const GENERAL: bool = false;
 }
 
-impl<I: Isa, const GENERAL: bool> Execution for Checked<'_, I, GENERAL> {
+impl<I: Isa> Execution for Screening<'_, I> {
+    #[inline(always)]
+    fn screener(&self) -> Screener<'_> {
+        self.screener
+    }
+
+    #[inline(always)]
+    fn origin(&self) -> usize {
+        self.origin
+    }
+
+    #[inline(always)]
+    fn generators(&self) -> &[Cell<Generator>] {
+        self.screener.screen.keep_generators(self.generators);
+        self.generators
+    }
+}
+
+impl Engine for General<'_> {
+    type Isa = Portable;
+    const CHECKED: bool = true;
+    const GENERAL: bool = true;
+}
+
+impl Execution for General<'_> {
     #[inline(always)]
     fn monitor(&self) -> Monitor<'_> {
         self.monitor
+    }
+
+    #[inline(always)]
+    fn origin(&self) -> usize {
+        self.origin
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use crate::{
     execution::{Host, Site, state},
     lanes::{LaneIndex, Lanes},
     numbers::Element,
+    shadow::{Indexing, Run},
 };
 
 /// The view of [`Edge::padded`](super::Edge::padded). `TO` is 2 or 4.
@@ -70,8 +71,9 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padd
             std::hint::cold_path();
             let (offset, in_bounds) =
                 (view.offset_of(spot.host_address()), view.window.len::<T>() - packed(self.start));
-            view.mode.monitor().checker.padded(offset, packed, in_bounds, view.touch(size_of::<T>(), false), site);
+            let run = Run::of_padded(offset, packed, in_bounds, view.touch(size_of::<T>(), false), site);
+            view.note_run(run, Indexing::Irregular);
         }
-        self.or_past_tail(Lanes::from_raw(spot.load_padded::<FROM, TO>()), Lanes::splat(T::default()))
+        self.with_tail_filled(Lanes::from_raw(spot.load_padded::<FROM, TO>()))
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Edge, Execution, View};
 use crate::{
+    execution::doubt,
     numbers::{Element, Plain},
     text::{write_element, write_list},
 };
@@ -12,7 +13,9 @@ impl<M: Execution> View<M> {
     /// Element `at`, unless it is outside the view or a checked launch knows that nothing has written it.
     fn peek<T: Plain>(&self, at: usize) -> Option<T> {
         let spot = self.window.element::<T>(at)?;
-        if M::CHECKED {
+        if M::SCREENS {
+            doubt();
+        } else if M::GENERAL {
             let (start, checker) = (self.offset_of(spot.host_address()), self.mode.monitor().checker);
             let mut written = (start..start + size_of::<T>()).map(|offset| checker.is_written(offset));
             // The padding of a struct need not have been written.

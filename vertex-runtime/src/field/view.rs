@@ -2,12 +2,12 @@
 
 use super::{
     Execution, Frame, OutOfBounds,
-    mode::Monitor,
+    mode::{Monitor, Screener},
     window::{Spot, Window},
 };
 use crate::{
     descriptor::Role,
-    execution::{Site, state},
+    execution::{Site, doubt, state},
     memory::POISON,
     numbers::{Part, Plain},
     shadow::Touch,
@@ -24,7 +24,7 @@ pub(crate) struct Traits {
     pub is_tracked: bool,
     pub is_output: bool,
     /// Whether the checker itself must see every access: to an Input that may be unwritten or aliased, or at an
-    /// alignment that the declaration does not promise.
+    /// alignment that the declaration does not promise. The screen has [reasons](crate::shadow::ScreenScope::wary) of its own.
     pub is_wary: bool,
     /// The bytes past the end that may be read.
     pub over_read: u8,
@@ -34,9 +34,12 @@ impl Traits {
     #[inline(always)]
     pub fn of<M: Execution>(mode: M, field: usize, role: Role, over_read: u8) -> Self {
         let traits = Self::unwatched(field, role, over_read);
-        let is_watched =
-            M::CHECKED && !traits.is_tracked && mode.monitor().checker.scope.watched_inputs >> field & 1 == 1;
-        Self { is_wary: is_watched, ..traits }
+        let wary = match (M::GENERAL, M::SCREENS) {
+            (true, _) if !traits.is_tracked => mode.monitor().checker.scope.watched_inputs,
+            (_, true) if !traits.is_output => mode.screener().scope.wary(),
+            _ => 0,
+        };
+        Self { is_wary: wary >> field & 1 == 1, ..traits }
     }
 
     #[inline(always)]
@@ -82,7 +85,7 @@ pub(crate) struct View<M> {
     pub(super) window: Window<M>,
     pub(super) mode: M,
     pub(super) traits: Traits,
-    slot: u32,
+    pub(super) slot: u32,
 }
 
 impl<M: Execution> View<M> {
@@ -96,10 +99,16 @@ impl<M: Execution> View<M> {
     #[inline(always)]
     pub(crate) fn cast<T: Plain>(mut self) -> Self {
         if M::CHECKED && T::ALIGN > 1 {
-            let fields = self.mode.monitor().checker.scope.plan.descriptor.fields;
-            let promised = fields[usize::from(self.traits.field)].data().align;
+            let plan =
+                if M::SCREENS { self.mode.screener().scope.plan } else { self.mode.monitor().checker.scope.plan };
+            let promised = plan.descriptor.fields[usize::from(self.traits.field)].data().align;
             let offset = self.offset_of(self.window.host_address());
-            self.traits.is_wary |= !(offset | promised | size_of::<T>()).is_multiple_of(T::ALIGN);
+            let may_be_misaligned = !(offset | promised | size_of::<T>()).is_multiple_of(T::ALIGN);
+            if !M::SCREENS {
+                self.traits.is_wary |= may_be_misaligned;
+            } else if may_be_misaligned {
+                doubt();
+            }
         }
         self
     }
@@ -120,7 +129,7 @@ impl<M: Execution> View<M> {
 
     #[inline(always)]
     pub(super) fn offset_of(&self, host_address: usize) -> usize {
-        host_address.wrapping_sub(self.mode.monitor().origin)
+        host_address.wrapping_sub(self.mode.origin())
     }
 
     #[inline(always)]
@@ -130,6 +139,9 @@ impl<M: Execution> View<M> {
 
     #[inline(always)]
     pub(super) fn out_of_bounds<T>(&self, start: usize, step: usize, write: bool, site: Site) -> ! {
+        if M::SCREENS {
+            doubt();
+        }
         let (view, len) = (self.window.host_address(), self.window.len::<T>());
         OutOfBounds::element(self.slot, view, len, start, step, (size_of::<T>(), write), site)
     }
@@ -142,7 +154,15 @@ impl<M: Execution> View<M> {
 
     #[inline(always)]
     fn note(&self, offset: usize, bytes: usize, unit: usize, write: bool, site: Site) {
-        self.mode.monitor().note(self.traits, offset, bytes, unit, write, site);
+        let Traits { is_tracked, is_output, is_wary, .. } = self.traits;
+        if !M::SCREENS {
+            self.mode.monitor().note(self.traits, offset, bytes, unit, write, site);
+        } else if is_wary {
+            doubt();
+        } else if is_tracked {
+            let Screener { screen, kind, .. } = self.mode.screener();
+            screen.scalar(offset, self.touch(bytes, write), is_output, kind, self.slot);
+        }
     }
 
     #[inline(always)]
@@ -152,7 +172,7 @@ impl<M: Execution> View<M> {
 
     #[inline(always)]
     pub(super) fn check_alignment<T: Plain>(&self, offset: usize, site: Site) {
-        if T::ALIGN > 1 && self.traits.is_wary {
+        if M::GENERAL && T::ALIGN > 1 && self.traits.is_wary {
             std::hint::cold_path();
             self.mode.monitor().checker.check_alignment(self.traits.field, offset, T::ALIGN, site);
         }
@@ -165,7 +185,7 @@ impl<M: Execution> View<M> {
         }
         let spot = self.spot::<T>(at, false, site);
         if M::CHECKED {
-            let offset = self.offset_of(spot.host_address());
+            let offset = spot.offset(self.mode);
             self.check_alignment::<T>(offset, site);
             if T::IS_DENSE {
                 self.note_whole::<T>(offset, false, site);
@@ -206,7 +226,7 @@ impl<M: Execution> View<M> {
     pub(crate) fn write<T: Plain>(&self, at: usize, value: T, site: Site) {
         let spot = self.spot::<T>(at, true, site);
         if M::CHECKED {
-            let offset = self.offset_of(spot.host_address());
+            let offset = spot.offset(self.mode);
             self.check_alignment::<T>(offset, site);
             self.note_whole::<T>(offset, true, site);
             self.check_finite(offset, value, 0, site);
@@ -223,6 +243,9 @@ impl<M: Execution> View<M> {
                 if let Part::Float(value) = part
                     && !value.is_finite()
                 {
+                    if M::SCREENS {
+                        doubt();
+                    }
                     self.mode.monitor().checker.non_finite(self.traits.field, offset, value, lane, site);
                 }
             },

@@ -12,12 +12,16 @@
 
 use std::{cell::Cell, marker::PhantomData, ptr, slice};
 
-use super::mode::{Checked, Execution, Fast, Monitor};
+use super::mode::{Execution, Fast, General, Monitor, Screener, Screening};
 use crate::{
-    execution::{Engine, state},
+    descriptor::VertexKind,
+    execution::{
+        Engine,
+        state::{self, Checking},
+    },
     memory::{PADDING, Slot, SlotTable},
     numbers::{Element, Plain, control::Generators, lanewise::Raw},
-    shadow::Checker,
+    shadow::{Checker, Screen, ScreenScope},
     simd::{
         LANES,
         isa::{Isa, f16c},
@@ -55,12 +59,23 @@ impl<'t> Context<'t> {
         self.frame(Fast { generators: self.generators, isa: PhantomData })
     }
 
+    #[inline(always)]
+    pub(crate) fn screening<I: Isa>(
+        &self,
+        screen: &'t Screen,
+        scope: &'t ScreenScope<'t>,
+        kind: VertexKind,
+    ) -> Frame<Screening<'t, I>> {
+        let (screener, origin) = (Screener { screen, scope, kind }, self.memory.as_ptr().addr());
+        self.frame(Screening { generators: self.generators, screener, origin, isa: PhantomData })
+    }
+
     /// `concurrent` is whether more than one worker runs the vertex.
     #[inline(always)]
-    pub(crate) fn checked<I: Isa, const GENERAL: bool>(&self, concurrent: bool) -> Frame<Checked<'t, I, GENERAL>> {
-        let checker = self.checker.expect("a checked copy runs with a checker");
-        let monitor = Monitor { checker, tables: checker.tables, origin: self.memory.as_ptr().addr(), concurrent };
-        self.frame(Checked { generators: self.generators, monitor, isa: PhantomData })
+    pub(crate) fn general(&self, concurrent: bool) -> Frame<General<'t>> {
+        let checker = self.checker.expect("the general copy runs with a checker");
+        let (monitor, origin) = (Monitor { checker, tables: checker.tables, concurrent }, self.memory.as_ptr().addr());
+        self.frame(General { generators: self.generators, monitor, origin })
     }
 }
 
@@ -208,15 +223,39 @@ impl<T: Plain, M: Engine> Spot<T, M> {
         self.0.addr()
     }
 
+    /// Its offset in the memory of a checked copy. The compiler is told how small that is, which spares the shadow
+    /// memory its own test.
+    #[inline(always)]
+    pub fn offset(&self, mode: M) -> usize
+    where
+        M: Execution,
+    {
+        let offset = self.0.addr().wrapping_sub(mode.origin());
+        if !cfg!(debug_assertions) {
+            // SAFETY: it starts within a slot (1), and no slot reaches beyond this.
+            unsafe { std::hint::assert_unchecked(offset < SlotTable::MOST_BYTES) };
+        }
+        offset
+    }
+
     /// Scalar halves and unmarked helpers ask the thread which copy is running. Told the answer, the compiler drops
     /// their other paths. A store could change it for all that the compiler knows, so each access tells it again.
     #[inline(always)]
     fn assume_copy() {
         if !cfg!(debug_assertions) {
+            let checking = const {
+                if M::GENERAL {
+                    Checking::General
+                } else if M::CHECKED {
+                    Checking::Screening
+                } else {
+                    Checking::Off
+                }
+            };
             // SAFETY: a spot exists only inside a body. The executor sets both flags for its copy before it starts,
             // and refuses to start another launch on the thread until it ends.
             unsafe {
-                std::hint::assert_unchecked(state::is_checked() == M::CHECKED);
+                std::hint::assert_unchecked(state::checking() == checking);
                 std::hint::assert_unchecked(f16c::is_enabled() == (M::Isa::HAS_F16C && !M::GENERAL));
             }
         }

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{Probe, types::downcast};
 use crate::{
-    execution::{Engine, Incident, Site, progress, report, stack},
+    execution::{Engine, Incident, Site, doubt, progress, report, stack, state},
     finding::Kind,
     numbers::{Half, SITE_OF_SUM},
 };
@@ -63,6 +63,14 @@ impl<M: Engine> Probe<M> {
         if Self::is_on() {
             let message = "workers pass a value through the host's memory, where each would have its own";
             Incident::new(Kind::TeamMisuse, Site::caller(), message, "does it here").stop();
+        }
+    }
+
+    /// Comes before printing, or anything else that should not happen twice, as it would if a screening copy did it.
+    #[inline(always)]
+    pub fn effect(self) {
+        if const { Self::CAN_CHECK && !M::GENERAL } && state::is_screening() {
+            doubt();
         }
     }
 

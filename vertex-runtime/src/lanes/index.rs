@@ -40,10 +40,16 @@ impl<M: Engine> LaneIndex<M> {
     /// `lanes` where there is an index, and `others` past a tail.
     #[inline(always)]
     pub(crate) fn or_past_tail<T: Element>(self, lanes: Lanes<T, M>, others: Lanes<T, M>) -> Lanes<T, M> {
-        if self.is_whole() { lanes } else { Mask::from_bits(self.bits()).select(lanes, others) }
+        if self.is_whole() { lanes } else { Mask::from_bits(self.bits()).blend(lanes, others) }
     }
 
-    /// The lanes that count: all of them, except in a loop's tail. The others read as zero and are never stored.
+    /// `lanes`, with zero past a tail. A screening copy repeats lane 0 instead, so that it can test every lane alike.
+    #[inline(always)]
+    pub(crate) fn with_tail_filled<T: Element>(self, lanes: Lanes<T, M>) -> Lanes<T, M> {
+        self.or_past_tail(lanes, Lanes::splat(if M::SCREENS { T::from_raw(lanes.0[0]) } else { T::default() }))
+    }
+
+    /// The lanes that count: all of them, except in a loop's tail. The others are never stored.
     #[inline(always)]
     pub fn active(self) -> Mask<M> {
         Mask::from_bits(if self.is_whole() { u32::MAX } else { self.bits() })
@@ -64,7 +70,8 @@ impl<M: Engine> LaneIndex<M> {
         if self.single.is_some() {
             first
         } else {
-            first.wrapping_add(Lanes::from_raw(kernels::copy::<M::Isa, _>(&NUMBERS)))
+            let values = first.wrapping_add(Lanes::from_raw(kernels::copy::<M::Isa, _>(&NUMBERS)));
+            if M::SCREENS { self.or_past_tail(values, first) } else { values }
         }
     }
 }

@@ -26,7 +26,16 @@ impl<M: Engine> Mask<M> {
     /// `yes` in the lanes that are true, and `no` in the others.
     #[inline(always)]
     pub fn select<T: Element>(self, yes: impl IntoLanes<T, M>, no: impl IntoLanes<T, M>) -> Lanes<T, M> {
-        Lanes::from_raw(kernels::select::<M::Isa, _>(self.0, &yes.into_lanes().0, &no.into_lanes().0))
+        let (yes, no) = (yes.into_lanes(), no.into_lanes());
+        yes.screen_floats();
+        no.screen_floats();
+        self.blend(yes, no)
+    }
+
+    /// [`select`](Self::select), where what is passed over has been compared or is of no account.
+    #[inline(always)]
+    pub(super) fn blend<T: Element>(self, yes: Lanes<T, M>, no: Lanes<T, M>) -> Lanes<T, M> {
+        Lanes::from_raw(kernels::select::<M::Isa, _>(self.0, &yes.0, &no.0))
     }
 
     /// The truth values as elements, to store.
@@ -82,7 +91,7 @@ impl<M: Engine> Lanes<bool, M> {
 }
 
 impl<T: Number, M: Engine> Lanes<T, M> {
-    /// A comparison that does not report NaN.
+    /// A comparison that does not report NaN. A screening copy doubts it all the same.
     #[inline(always)]
     pub(super) fn compare<const OPERATION: u8>(self, other: Self) -> Mask<M> {
         Mask::from_bits(T::compare::<M, OPERATION>(&self.0, &other.0))
@@ -91,8 +100,7 @@ impl<T: Number, M: Engine> Lanes<T, M> {
     #[inline(always)]
     #[track_caller]
     fn compare_checked<const OPERATION: u8>(self, other: Self) -> Mask<M> {
-        // Equality can only trap, and only the general copy has traps.
-        if const { M::CHECKED && T::TYPE.is_float() && (M::GENERAL || OPERATION != EQUAL) } {
+        if const { M::GENERAL && T::TYPE.is_float() } {
             let unordered = (self.is_nan() | other.is_nan()).0;
             if unordered != 0 {
                 report_nan(OPERATION, unordered, Site::caller());

@@ -40,7 +40,7 @@ impl<T: Element, M: Engine> Lanes<T, M> {
         if M::CHECKED {
             state::set_chunk(outer);
         }
-        T::from_raw(self.0[0])
+        self.lane(0)
     }
 }
 

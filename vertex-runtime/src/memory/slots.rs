@@ -25,8 +25,12 @@ pub(crate) struct SlotTable {
 }
 
 impl SlotTable {
+    /// No target has more memory. It is a power of two, so that an offset is brought in bounds with a mask.
+    pub const MOST_BYTES: usize = 1 << 20;
+
     pub fn new(slots: Vec<Slot>) -> Self {
         let end = slots.iter().map(|slot| slot.range().end).max().unwrap_or(0);
+        assert!(end < Self::MOST_BYTES, "slots are within a tile");
         Self { slots: slots.into(), end }
     }
 

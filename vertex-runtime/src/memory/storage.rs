@@ -136,9 +136,16 @@ impl Memory {
         &mut self.written
     }
 
-    /// The bytes from offset 0, padding included, for a body to share among its edges.
+    /// The bytes from offset 0, padding included, and which of them are written.
+    #[inline]
+    pub fn lend(&mut self) -> (&mut [u8], &ByteSet) {
+        (&mut self.storage[self.skew..], &self.written)
+    }
+
+    /// The same, for a body and the checker to share.
     #[inline]
     pub fn share(&mut self) -> (&[Cell<u8>], &ByteSet) {
-        (Cell::from_mut(&mut self.storage[self.skew..]).as_slice_of_cells(), &self.written)
+        let (bytes, written) = self.lend();
+        (Cell::from_mut(bytes).as_slice_of_cells(), written)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::control::Exception;
 use crate::{
-    execution::{self, Site, state},
+    execution::{self, Site, doubt, state},
     finding::Kind,
     simd::kernels::operation::{DIVIDE, EQUAL},
 };
@@ -15,23 +15,33 @@ pub struct Outcome {
     pub(crate) operands: [f32; 2],
     /// Whether an infinite result is exact, as those of `1 / 0` and `ln(0)` are. IEEE 754 calls that a division by zero.
     pub(crate) at_pole: bool,
+    /// Whether it comes from one instruction of the host, and not from a function.
+    pub(crate) is_of_operator: bool,
 }
 
 impl Outcome {
     #[inline(always)]
     pub(crate) fn of_operator(operation: u8, result: f32, a: f32, b: f32) -> Self {
-        Self { result, operands: [a, b], at_pole: operation == DIVIDE && b == 0.0 }
+        Self { result, operands: [a, b], at_pole: operation == DIVIDE && b == 0.0, is_of_operator: true }
     }
 
     /// Each function of [`Float`](super::Float) that has a pole has it where its first operand is zero.
     #[inline(always)]
     pub(crate) fn of_function(result: f32, a: f32, b: f32) -> Self {
-        Self { result, operands: [a, b], at_pole: a == 0.0 }
+        Self { result, operands: [a, b], at_pole: a == 0.0, is_of_operator: false }
     }
 
     /// Reports what scalar code has raised. The caller knows that a checked copy is running.
     #[inline(always)]
     pub(crate) fn check(self, site: Site) {
+        if state::is_screening() {
+            // The host notes a subnormal when it is compared, and an operator's infinity when it is made.
+            if self.result.is_nan() || !self.is_of_operator && (self.result.is_infinite() || self.result.is_subnormal())
+            {
+                doubt();
+            }
+            return;
+        }
         // Doubling the bits drops the sign, and the subtraction wraps zero and the subnormals to the top.
         let (doubled, least) = (self.result.to_bits() << 1, f32::MIN_POSITIVE.to_bits() << 1);
         if doubled.wrapping_sub(least) >= (f32::INFINITY.to_bits() << 1) - least {
@@ -48,7 +58,7 @@ impl Outcome {
     /// Reports the exception, if there is one. An infinity that only passes through is none.
     #[cold]
     pub(crate) fn raise(self, site: Site, lane: Option<usize>) {
-        let Self { result, operands, at_pole } = self;
+        let Self { result, operands, at_pole, .. } = self;
         let exception = if result.is_subnormal() {
             Exception::Underflow(result)
         } else if operands.iter().any(|operand| operand.is_nan()) {
@@ -74,12 +84,19 @@ impl Outcome {
 #[cold]
 #[inline(never)]
 fn raise_scalar(result: f32, a: f32, b: f32, at_pole: bool, site: Site) {
-    Outcome { result, operands: [a, b], at_pole }.raise(site, None);
+    Outcome { at_pole, ..Outcome::of_function(result, a, b) }.raise(site, None);
 }
 
 /// Reports a comparison with NaN. `==` and `!=` are how code asks for NaN, so they can only trap.
-#[cold]
-#[inline(never)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn compared_nan(operation: u8, site: Site, lane: Option<usize>) {
-    if operation == EQUAL { Exception::NanCompared.trap(site, lane) } else { Exception::NanCompared.raise(site, lane) }
+    std::hint::cold_path();
+    let flags = state::flags();
+    match (state::is_screening(), operation) {
+        (true, EQUAL) => return,
+        (true, _) => doubt(),
+        (false, EQUAL) => Exception::NanCompared.trap(site, lane),
+        (false, _) => Exception::NanCompared.raise(site, lane),
+    }
+    state::restate(flags);
 }

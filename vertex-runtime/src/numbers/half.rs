@@ -10,7 +10,7 @@ use half::f16;
 
 use super::{float_check, minifloat::Minifloat, rounding, scalar::Computed};
 use crate::{
-    execution::{Site, state},
+    execution::{Site, doubt, state},
     simd::{isa::f16c, kernels::operation::*},
 };
 
@@ -76,18 +76,10 @@ impl Half {
         Self::from_bits((magnitude | (value.to_bits() >> 16) & SIGN as u32) as u16)
     }
 
-    /// [`to_f32`](Self::to_f32), with the host's own instruction in a checked copy.
-    ///
-    /// The compiler can vectorise a fast copy's loop over halves only if they convert in software.
+    /// [`to_f32`](Self::to_f32), with the host's own instruction where a launch has it.
     #[inline(always)]
     pub(super) fn widened(self) -> f32 {
-        if state::is_checked()
-            && let Some(float) = f16c::widen_one(self.to_bits())
-        {
-            float
-        } else {
-            self.to_f32()
-        }
+        if let Some(float) = f16c::widen_one(self.to_bits()) { float } else { self.to_f32() }
     }
 
     /// Rounds the result of an operation as the running launch asks. `at_pole` makes an infinity a division by zero.
@@ -96,11 +88,13 @@ impl Half {
     #[inline(always)]
     pub(crate) fn round(result: f32, at_pole: bool, site: Site) -> Self {
         if !state::is_checked() {
-            Self::from_f32(result)
+            Self::from_bits(f16c::narrow_vectorisably(result))
         } else if result.abs() < Self::OVERFLOW_THRESHOLD
             && let Some(bits) = f16c::narrow_one(result)
         {
             Self::from_bits(bits)
+        } else if state::is_screening() {
+            doubt()
         } else {
             std::hint::cold_path();
             let (flags, half) = (state::flags(), rounding::scalar_half(result, at_pole, site));
@@ -115,9 +109,7 @@ impl Half {
     fn compared<const OPERATION: u8>(self, other: Self) -> (f32, f32) {
         let (a, b) = (self.widened(), other.widened());
         if state::is_checked() && (a.is_nan() || b.is_nan()) {
-            let flags = state::flags();
             float_check::compared_nan(OPERATION, Site::caller(), None);
-            state::restate(flags);
         }
         (a, b)
     }

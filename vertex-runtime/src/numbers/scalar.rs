@@ -4,7 +4,7 @@
 
 use super::{Half, float_check::Outcome, integer_check, lanewise::Stored};
 use crate::{
-    execution::{Site, state},
+    execution::{Site, doubt, state},
     simd::{isa::f16c, kernels::operation::*},
 };
 
@@ -207,6 +207,9 @@ impl Computed for Half {
             ));
         }
         std::hint::cold_path();
+        if state::is_screening() {
+            doubt();
+        }
         let flags = state::flags();
         let results = one_by_one::<OPERATION, N>(a, b);
         state::restate(flags);

@@ -1,4 +1,4 @@
-//! Takes every access that the inline tests do not settle, and sends it to the screen or to the tables.
+//! Takes every access that the inline tests do not settle, and sends it to the hulls or to the tables.
 
 use std::{
     cell::{Cell, RefCell},
@@ -9,14 +9,14 @@ use super::{
     Run, Scope, Tables, Touch,
     dependence::{Indexing, LoopAccesses},
     findings::Findings,
+    hulls::Hulls,
     pages::Pages,
     plan::members,
-    screen::Screen,
     tables::key_of,
 };
 use crate::{
     execution::{
-        ActiveWorkers, Site,
+        Site,
         lane_loop::{self, Pace},
         progress, state,
     },
@@ -40,7 +40,7 @@ struct Log {
     unsettled_loop: Option<u64>,
     /// Whether this phase has had a scalar access. The first is kept as a run, since it may well be the only one.
     has_scalars: bool,
-    screen: Screen,
+    hulls: Hulls,
     pages: Pages,
     findings: Findings,
 }
@@ -58,9 +58,9 @@ impl Scratch {
 
     #[cold]
     fn new() -> Box<Self> {
-        let (screen, pages, unsettled, findings) =
-            (Screen::new(), Pages::new(), LoopAccesses::default(), Findings::default());
-        let log = Log { unsettled, unsettled_loop: None, has_scalars: false, screen, pages, findings };
+        let (hulls, pages, unsettled, findings) =
+            (Hulls::new(), Pages::new(), LoopAccesses::default(), Findings::default());
+        let log = Log { unsettled, unsettled_loop: None, has_scalars: false, hulls, pages, findings };
         Box::new(Self { tables: Tables::new(), log: RefCell::new(log) })
     }
 
@@ -85,16 +85,6 @@ pub struct Checker<'t> {
     observer: Option<Observer<'t>>,
 }
 
-/// The supervisor has phases of its own, so it can take worker 0's place in the tables. This grain, which changes
-/// nothing in a loop that ends, tells the two apart.
-pub(super) const SUPERVISOR: ActiveWorkers = ActiveWorkers { set: 1, grain: u32::MAX };
-
-#[inline]
-fn active_workers() -> ActiveWorkers {
-    let workers = state::workers();
-    if workers == ActiveWorkers::SUPERVISOR { SUPERVISOR } else { workers }
-}
-
 impl<'t> Checker<'t> {
     #[inline(always)]
     pub(crate) fn new(scope: Scope<'t>, scratch: &'t Scratch, observer: Option<Observer<'t>>) -> Self {
@@ -105,7 +95,7 @@ impl<'t> Checker<'t> {
     #[inline(never)]
     pub(crate) fn scalar(&self, offset: usize, touch: Touch, site: Site) {
         let (current, scope) = (lane_loop::current(), &self.scope);
-        let run = Run { site, touch, start: offset as u32, stride: 0, count: 1, workers: active_workers() };
+        let run = Run::of_scalar(offset, touch, site);
         if !scope.is_on || touch.width == 0 {
             return;
         }
@@ -150,23 +140,9 @@ impl<'t> Checker<'t> {
     }
 
     /// Notes the accesses that a statement will make in the whole of the current loop, whose first chunk is executing.
-    ///
-    /// They start at `offset` and are `step` elements apart. Only the first `in_bounds` can happen.
     #[inline(never)]
-    pub(crate) fn lanes(&self, offset: usize, step: isize, in_bounds: usize, touch: Touch, site: Site) {
-        let count = lane_loop::current().count.min(in_bounds.try_into().unwrap_or(u32::MAX));
-        let stride = if count == 1 { 0 } else { step as i32 * touch.width as i32 };
-        let run = Run { site, touch, start: offset as u32, stride, count, workers: active_workers() };
-        self.record(run, Indexing::Lanes, Some(state::loops_started()));
-    }
-
-    /// The same for a padded view, which reads `packed(n)` consecutive elements for `n` indices.
-    #[inline(never)]
-    pub(crate) fn padded(&self, offset: usize, packed: fn(usize) -> usize, in_bounds: usize, touch: Touch, site: Site) {
-        let (count, workers) = (packed(lane_loop::current().count as usize).min(in_bounds) as u32, active_workers());
-        let workers = ActiveWorkers { grain: packed(workers.grain as usize) as u32, ..workers };
-        let run = Run { site, touch, start: offset as u32, stride: touch.width as i32, count, workers };
-        self.record(run, Indexing::Irregular, Some(state::loops_started()));
+    pub(crate) fn lanes(&self, run: &Run, indexing: Indexing) {
+        self.record(*run, indexing, Some(state::loops_started()));
     }
 
     #[inline(always)]
@@ -180,7 +156,7 @@ impl<'t> Checker<'t> {
             log.unsettled_loop = of_loop;
         }
         if self.can_race(&run) {
-            if !log.screen.clears(&run, scope.plan) {
+            if !log.hulls.clears(&run, scope.plan) {
                 log.pages.open_for(run, self.tables, scope);
             }
             if run.touch.write && log.pages.any_open() {
@@ -206,7 +182,7 @@ impl<'t> Checker<'t> {
     /// Settles the last loop, which has finished its first `done` indices.
     #[inline(never)]
     fn settle_first(&self, log: &mut Log, done: u32) {
-        let Log { unsettled, pages, findings, screen, .. } = log;
+        let Log { unsettled, pages, findings, hulls, .. } = log;
         if let Some(dependence) = unsettled.find_dependence() {
             findings.dependence(self.scope.plan, &dependence);
         }
@@ -218,8 +194,8 @@ impl<'t> Checker<'t> {
             #[inline(always)]
             |run| {
                 if matters >> run.touch.field & 1 == 1 {
-                    // The screen may have cleared it before it failed on a later statement of the same loop.
-                    let is_cleared = screen.failed >> run.touch.field & 1 == 0;
+                    // The hulls may have cleared it before they failed on a later statement of the same loop.
+                    let is_cleared = hulls.failed >> run.touch.field & 1 == 0;
                     if !is_cleared {
                         pages.open_for(*run, self.tables, scope);
                     }
@@ -350,7 +326,7 @@ impl<'t> Checker<'t> {
                 .for_each(|race| log.findings.race(scope.plan, &race));
         }
         log.pages.close_all(self.tables, scope);
-        log.screen.end_phase();
+        log.hulls.end_phase();
         log.has_scalars = false;
     }
 

@@ -8,7 +8,7 @@ use super::{Run, run::overlap};
 
 /// How the accesses of a run follow the indices of its loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Indexing {
+pub(crate) enum Indexing {
     /// The `n`th access is that of the `n`th index.
     Lanes,
     /// Scalar code makes it, with the same value for every index.
@@ -94,12 +94,8 @@ impl LoopAccesses {
         }
         let mut rest = &self.statements[..];
         while let [a, later @ ..] = rest {
-            for b in later.iter().filter(|b| a.run.touch.write || b.run.touch.write) {
-                // Lanes that each keep to their own element, as those of `x[i] += 1` do, are the usual case.
-                let place = |it: &Statement| (it.run.start, it.run.stride, it.run.touch.width, it.indexing);
-                let is_elementwise = place(a) == place(b) && a.indexing == Indexing::Lanes && a.run.stride != 0;
-                if !is_elementwise
-                    && overlap(&a.run.hull(), &b.run.hull())
+            for b in later {
+                if !are_plainly_independent((&a.run, a.indexing), (&b.run, b.indexing))
                     && let Some(found) = self.between(a, b)
                 {
                     return Some(found);
@@ -153,6 +149,15 @@ impl LoopAccesses {
                 && taken.end <= stored.end
         })
     }
+}
+
+/// Whether two statements only read, keep apart, or keep each index to its own element as those of `x[i] += 1` do.
+#[inline(always)]
+pub(super) fn are_plainly_independent((a, of_a): (&Run, Indexing), (b, of_b): (&Run, Indexing)) -> bool {
+    let are_alike = (a.start, a.stride, a.touch.width, of_a) == (b.start, b.stride, b.touch.width, of_b);
+    are_alike && of_a == Indexing::Lanes && a.stride != 0
+        || !(a.touch.write || b.touch.write)
+        || !overlap(&a.hull(), &b.hull())
 }
 
 /// An offset that some access of `b` shares with an access of `a` that has a later index.

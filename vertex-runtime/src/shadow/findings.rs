@@ -147,7 +147,7 @@ impl Findings {
                 Kind::StaleOutput => format!("{place} is an Output, and is read before this launch writes it"),
                 _ => format!("{place} is read, but nothing has written it"),
             };
-            let worker = first_of(read.workers_at(offset)).filter(|_| read.workers != super::checker::SUPERVISOR);
+            let worker = first_of(read.workers_at(offset)).filter(|_| read.workers != super::run::SUPERVISOR);
             place.finding(kind, message, Access::by(worker, read.site.location(), "reads it"))
         });
     }

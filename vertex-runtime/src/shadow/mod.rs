@@ -1,5 +1,7 @@
 //! The checker behind checked mode: it finds races, unwritten memory, and dependences between the indices of a loop.
 //!
+//! A launch reaches it only if the [`screen`] has not shown it to be clean.
+//!
 //! # Algorithm
 //!
 //! Workers have no barrier inside a phase, so two accesses race if they are in one phase, by different workers, to one
@@ -11,8 +13,8 @@
 //!
 //! **A lane loop** makes the same accesses in every chunk, a fixed stride on. So its first chunk records each as a
 //! [`Run`] over the whole loop, and the other chunks record nothing. When the loop ends, its runs are tested for
-//! [`dependence`]. A [`screen`] then tries to show from their bounds alone that no two workers met, which settles the
-//! usual splits in constant time. Only runs that it cannot clear, or that meet scalar code, reach the tables.
+//! [`dependence`]. Their [`hulls`] then often show that no two workers met, which settles the usual splits in
+//! constant time. Only runs that those cannot clear, or that meet scalar code, reach the tables.
 //!
 //! A word that two workers contend for is [judged](races) at the end of the phase, when their last values are known.
 //!
@@ -26,6 +28,7 @@ mod checker;
 mod dependence;
 mod findings;
 mod fresh;
+mod hulls;
 mod pages;
 mod plan;
 mod races;
@@ -35,10 +38,12 @@ mod screen;
 mod tables;
 
 pub(crate) use checker::{Checker, Observer, Scratch};
+pub(crate) use dependence::Indexing;
 pub(crate) use findings::FieldElement;
 pub(crate) use plan::{FieldSet, Plan, members};
 pub(crate) use run::{Run, Touch};
 pub(crate) use scope::Scope;
+pub(crate) use screen::{Screen, ScreenScope};
 pub(crate) use tables::Tables;
 #[cfg(feature = "cpp")]
 pub(crate) use tables::{Exposed, record, tag};

@@ -1,7 +1,7 @@
 //! Fills the tables in a page at a time, and enters runs in them.
 //!
 //! The invariant: an open page has every finished access of this phase. A closed page has none, and those that it
-//! lacks are all among the deferred runs, which the screen has cleared.
+//! lacks are all among the deferred runs, which the hulls have cleared.
 
 use std::ops::Range;
 
@@ -133,7 +133,7 @@ impl Pages {
         }
     }
 
-    /// Opens the pages of a run that the screen has failed, and first those of the runs that it may meet.
+    /// Opens the pages of a run that the hulls have failed, and first those of the runs that it may meet.
     #[inline(never)]
     pub fn open_for(&mut self, run: Run, tables: &Tables, scope: &Scope<'_>) {
         if !self.deferred.is_empty() {

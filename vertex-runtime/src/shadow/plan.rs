@@ -23,11 +23,15 @@ pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub descriptor: &'static Descriptor,
+    pub kind: VertexKind,
     pub target: Target,
     pub slots: SlotTable,
+    /// The fields that have rows.
+    nested: FieldSet,
     /// Whether more than one worker runs it.
     pub concurrent: bool,
     pub writable: FieldSet,
+    pub outputs: FieldSet,
     /// Outputs that a launch must write in full.
     pub must_fill: FieldSet,
     /// Outputs that a body must write before it reads them.
@@ -40,8 +44,13 @@ pub(crate) struct Plan {
     pub aliased: FieldSet,
     /// Whether a writable edge or row has a byte in common with another.
     pub overlaps: bool,
+    /// The fields that must be saved if a launch is to be undone, and their size.
+    pub saved: FieldSet,
+    pub saved_bytes: usize,
     /// The epoch of memory at which every field was last seen to be wholly written.
     written_at: Cell<u64>,
+    /// How many more launches go straight to the checker, because the screen has lately been no help.
+    pub unscreened: Cell<u8>,
 }
 
 impl Plan {
@@ -54,17 +63,23 @@ impl Plan {
         };
         let mut plan = Self {
             descriptor,
+            kind,
             target,
             slots,
+            nested: (0..).zip(descriptor.fields).map(|(at, field)| FieldSet::from(field.form.is_nested()) << at).sum(),
             concurrent: kind != VertexKind::Vertex,
             writable: fields_where(|role, _, _| role.is_writable()),
+            outputs: fields_where(|role, _, _| role == Role::Output),
             must_fill: fields_where(|role, unwritten, _| role == Role::Output && unwritten != Level::Allow),
             write_first: fields_where(|role, _, stale| role == Role::Output && stale != Level::Allow),
             write_first_ranges: Vec::new(),
             sparse: 0,
             aliased: 0,
             overlaps: false,
+            saved: 0,
+            saved_bytes: 0,
             written_at: Cell::new(0),
+            unscreened: Cell::new(0),
         };
         let is_integer = |&field: &usize| !descriptor.fields[field].element.is_float();
         plan.sparse = members(plan.writable & !plan.must_fill).filter(is_integer).map(|field| 1 << field).sum();
@@ -77,14 +92,27 @@ impl Plan {
         });
         plan.write_first_ranges = ranges;
         plan.find_overlaps();
+        plan.saved = if plan.overlaps { plan.writable } else { plan.writable & !plan.write_first };
+        plan.saved_bytes = plan.ranges(plan.saved).map(|range| range.len()).sum();
         plan
     }
 
     /// The field's one slot, or those of its rows.
     #[inline]
     pub fn pieces(&self, field: usize) -> &[Slot] {
-        let all = self.slots.all();
-        if self.descriptor.fields[field].form.is_nested() { &all[all[field].range()] } else { &all[field..=field] }
+        &self.slots.all()[self.positions(field)]
+    }
+
+    /// Where those are in the table.
+    #[inline]
+    pub fn positions(&self, field: usize) -> Range<usize> {
+        if self.nested >> field & 1 == 1 { self.slots.all()[field].range() } else { field..field + 1 }
+    }
+
+    /// The fields that may share a word with `field`, itself included.
+    #[inline(always)]
+    pub fn group_of(&self, field: u8) -> FieldSet {
+        if self.aliased >> field & 1 == 1 { self.aliased } else { 1 << field }
     }
 
     /// The offsets of all the data of `fields`.

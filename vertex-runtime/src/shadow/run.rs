@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::execution::{ActiveWorkers, Site};
+use crate::execution::{ActiveWorkers, Site, lane_loop, state};
 
 /// What one place in a body does, whatever its address. It is mostly known at compile time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,41 @@ pub(crate) struct Run {
     pub workers: ActiveWorkers,
 }
 
+/// The supervisor has phases of its own, so it can take worker 0's place in the tables. This grain, which changes
+/// nothing in a loop that ends, tells the two apart.
+pub(super) const SUPERVISOR: ActiveWorkers = ActiveWorkers { set: 1, grain: u32::MAX };
+
+#[inline(always)]
+fn active_workers() -> ActiveWorkers {
+    let workers = state::workers();
+    if workers == ActiveWorkers::SUPERVISOR { SUPERVISOR } else { workers }
+}
+
 impl Run {
+    /// One access, by the workers that are executing.
+    #[inline]
+    pub fn of_scalar(offset: usize, touch: Touch, site: Site) -> Self {
+        Self { site, touch, start: offset as u32, stride: 0, count: 1, workers: active_workers() }
+    }
+
+    /// The accesses that a statement will make in the whole of the current loop.
+    ///
+    /// They start at `offset` and are `step` elements apart. Only the first `in_bounds` can happen.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn of_lanes(offset: usize, step: isize, in_bounds: usize, touch: Touch, site: Site) -> Self {
+        let count = (lane_loop::current().count as usize).min(in_bounds) as u32;
+        let stride = if count == 1 && step != 1 { 0 } else { step as i32 * touch.width as i32 };
+        Self { site, touch, start: offset as u32, stride, count, workers: active_workers() }
+    }
+
+    /// The same for a padded view, which reads `packed(n)` consecutive elements for `n` indices.
+    #[inline]
+    pub fn of_padded(offset: usize, packed: fn(usize) -> usize, in_bounds: usize, touch: Touch, site: Site) -> Self {
+        let (count, workers) = (packed(lane_loop::current().count as usize).min(in_bounds) as u32, active_workers());
+        let workers = ActiveWorkers { grain: packed(workers.grain as usize) as u32, ..workers };
+        Self { site, touch, start: offset as u32, stride: touch.width as i32, count, workers }
+    }
+
     /// The offset of the `n`th access.
     #[inline]
     pub fn offset(&self, n: u32) -> i64 {

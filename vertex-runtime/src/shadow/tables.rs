@@ -14,17 +14,17 @@ use std::{cell::Cell, ops::Range};
 
 use crate::{
     execution::{Site, state::AccessKey},
+    memory::SlotTable,
     target::{Target, WORKERS},
 };
 
-/// No target has more memory. It is a power of two, so that an offset is brought in bounds with a mask.
-pub(super) const BYTES: usize = 1 << 20;
+pub(super) const BYTES: usize = SlotTable::MOST_BYTES;
 const WORDS: usize = BYTES / 4;
 
 const _: () = {
     let mut at = 0;
     while at < Target::ALL.len() {
-        assert!(Target::ALL[at].tile_bytes() <= BYTES);
+        assert!(Target::ALL[at].tile_bytes() < BYTES);
         at += 1;
     }
 };

@@ -149,6 +149,30 @@ pub fn any_abnormal<I: Isa>(lanes: &[f32; LANES]) -> bool {
     )
 }
 
+/// Whether any lane is NaN.
+#[inline(always)]
+pub fn any_nan<I: Isa>(lanes: &[f32; LANES]) -> bool {
+    I::simd().vectorize(
+        #[inline(always)]
+        || (piece(I::simd(), lanes, 0).is_nan() | piece(I::simd(), lanes, 1).is_nan()).any_true(),
+    )
+}
+
+/// Whether any of these halves is infinite or NaN.
+#[inline(always)]
+pub fn any_non_finite_half<I: Isa>(halves: &[u16; LANES]) -> bool {
+    const EXPONENT: u16 = 0x7C00;
+    I::simd().vectorize(
+        #[inline(always)]
+        || {
+            (piece(I::simd(), halves, 0) & EXPONENT)
+                .max(piece(I::simd(), halves, 1) & EXPONENT)
+                .simd_eq(EXPONENT)
+                .any_true()
+        },
+    )
+}
+
 /// True if any lane is infinite or NaN, and rarely otherwise: one test of a sum is quicker than one of each part.
 #[inline(always)]
 pub fn may_be_non_finite<I: Isa>(lanes: &[f32; LANES]) -> bool {

@@ -6,6 +6,7 @@ pub(crate) mod dot;
 mod instruction_set;
 pub(crate) mod isa;
 pub(crate) mod kernels;
+pub(crate) mod status;
 
 pub use instruction_set::InstructionSet;
 pub(crate) use instruction_set::Tier;

@@ -2,10 +2,14 @@
 
 use std::{any::Any, cell::Cell};
 
-use super::{Launch, Mode, Settings, halt, values};
+use super::{Launch, Mode, Settings, halt, screening, values};
 use crate::{
     descriptor::VertexKind,
-    execution::{self, ActiveWorkers, progress, stack, state, unwind},
+    execution::{
+        self, ActiveWorkers, progress, stack,
+        state::{self, Checking},
+        unwind,
+    },
     field::Context,
     finding::{Finding, Kind},
     memory::{Memory, poison},
@@ -14,8 +18,7 @@ use crate::{
         control::{self, Generators},
     },
     shadow::{Checker, FieldSet, Observer, Scope, Scratch, members},
-    simd::{InstructionSet, isa::f16c},
-    vertex::BodyCopy,
+    simd::{InstructionSet, isa::f16c, status},
 };
 
 /// The workers that returned false, or what a body was unwound with.
@@ -25,10 +28,12 @@ pub(super) type Ending = Result<u8, Box<dyn Any + Send>>;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Executor {
     settings: Settings,
-    /// Whether only the general copy of a body can follow the settings.
-    is_general: bool,
     /// Whether the settings let a launch run with no checker.
     is_fast: bool,
+    /// Whether they let a launch that needs one try the screen first.
+    screens: bool,
+    /// The accesses that a launch may make.
+    budget: u64,
 }
 
 /// The tile that a launch runs on.
@@ -45,7 +50,9 @@ impl Executor {
     pub fn new(settings: Settings) -> Self {
         unwind::install_hook();
         let is_general = settings.plain || settings.environment != FloatEnvironment::DEFAULT;
-        Self { settings, is_general, is_fast: !is_general && settings.mode == Mode::Fast }
+        let budget = if settings.mode == Mode::Checked { settings.access_budget } else { progress::UNLIMITED };
+        let screens = !is_general && budget == progress::UNLIMITED && status::is_kept();
+        Self { settings, is_fast: !is_general && settings.mode == Mode::Fast, screens, budget }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -60,9 +67,12 @@ impl Executor {
         }
         let (plan, unwritten) = (&launch.plan, launch.plan.unwritten(machine.memory));
         let may_be_fast = self.is_fast && unwritten & plan.sparse == 0;
-        match launch.instance.entry(BodyCopy::fast(self.settings.instruction_set)) {
-            Some(entry) if may_be_fast && !plan.overlaps => {
-                self.run_fast(launch, &mut machine, unwritten, findings, entry)
+        match launch.instance.copies() {
+            Some(copies) if may_be_fast && !plan.overlaps => {
+                let (copy, generators) = (copies.fast(self.settings.instruction_set), machine.generators);
+                self.run_fast(launch, &mut machine, unwritten, findings, |bytes| {
+                    copy(bytes, &mut (), &plan.slots, generators)
+                })
             }
             _ => self.run_otherwise(launch, machine, unwritten, may_be_fast, findings),
         }
@@ -76,12 +86,11 @@ impl Executor {
         machine: &mut LaunchTile<'_>,
         unwritten: FieldSet,
         findings: &mut Vec<Finding>,
-        body: impl FnOnce(&Context<'_>) -> u8,
+        body: impl FnOnce(&mut [u8]) -> u8,
     ) {
-        let bytes = machine.memory.share().0;
-        let context = Context::new(bytes, &launch.plan.slots, machine.generators, None);
+        let bytes = machine.memory.lend().0;
         f16c::enable_for(self.settings.instruction_set);
-        match unwind::quietly(|| body(&context)) {
+        match unwind::quietly(|| body(bytes)) {
             Ok(0) => {}
             ending => {
                 findings.push(halt::explain(launch, ending, bytes.as_ptr().addr()));
@@ -106,10 +115,10 @@ impl Executor {
         findings: &mut Vec<Finding>,
     ) {
         let (instance, known) = (launch.instance, findings.len());
-        if may_be_fast && !lanes_may_overlap(launch) && instance.has_fast_copy() {
-            let copy = BodyCopy::fast(self.settings.instruction_set);
-            self.run_fast(launch, &mut machine, unwritten, findings, |context| {
-                instance.enter(copy, &launch.plan, context)
+        if may_be_fast && let Some(body) = instance.foreign_body().filter(|body| body.has_fast_copy()) {
+            let (plan, generators) = (&launch.plan, machine.generators);
+            self.run_fast(launch, &mut machine, unwritten, findings, |bytes| {
+                body.run(plan, &Context::new(Cell::from_mut(bytes).as_slice_of_cells(), &plan.slots, generators, None))
             });
         } else if launch.intervals.is_empty() || self.settings.mode == Mode::Fast {
             self.run_watched(launch, &mut machine, unwritten, findings);
@@ -130,11 +139,45 @@ impl Executor {
         unwritten: FieldSet,
         findings: &mut Vec<Finding>,
     ) {
-        if lanes_may_overlap(launch) {
+        if self.is_cleared_by_screen(launch, machine, unwritten) {
+            return;
+        }
+        // Only lanes can tell that edges overlap, and C++ has none.
+        if launch.plan.overlaps && launch.instance.foreign_body().is_none() {
             self.run_overlapping(launch, machine, unwritten, findings);
         } else {
-            self.run_checked(launch, machine, unwritten, false, findings);
+            self.run_general(launch, machine, unwritten, false, findings);
         }
+        status::clear();
+    }
+
+    /// Runs the screening copy if there is one to run, and gives whether that has done the launch.
+    #[inline(always)]
+    fn is_cleared_by_screen(&self, launch: &Launch, machine: &mut LaunchTile<'_>, unwritten: FieldSet) -> bool {
+        let (settings, unscreened) = (&self.settings, &launch.plan.unscreened);
+        let Some(copies) = launch.instance.copies().filter(|_| self.screens) else { return false };
+        let Some(copy) = copies.screening(settings.instruction_set) else { return false };
+        if unscreened.get() > 0 || machine.observer.is_some() && settings.mode == Mode::Checked {
+            unscreened.set(unscreened.get().saturating_sub(1));
+            return false;
+        }
+        self.begin_checking(Checking::Screening, launch.plan.kind, machine, false);
+        screening::run(copy, launch, machine, unwritten)
+    }
+
+    /// Readies the thread for a checked copy.
+    #[inline(always)]
+    fn begin_checking(&self, checking: Checking, kind: VertexKind, machine: &LaunchTile<'_>, plain: bool) {
+        let settings = &self.settings;
+        state::with(|state| state.begin_checking(checking, first_workers(kind), settings.worker_order.0, plain));
+        f16c::enable_for(if checking == Checking::General {
+            InstructionSet::PORTABLE
+        } else {
+            settings.instruction_set
+        });
+        control::set_environment(settings.environment);
+        progress::set_budget(self.budget);
+        stack::begin_launch(machine.free_bytes, kind != VertexKind::Vertex);
     }
 
     /// Where edges overlap, a body that is right can have lanes that depend on each other. That is no fault of its own,
@@ -149,18 +192,18 @@ impl Executor {
     ) {
         let ranges = || launch.plan.ranges(launch.plan.writable);
         let (before, generators, known) = (machine.memory.save(ranges()), machine.generators.clone(), findings.len());
-        let is_stopped = self.run_checked(launch, machine, unwritten, false, findings);
+        let is_stopped = self.run_general(launch, machine, unwritten, false, findings);
         if is_stopped || findings[known..].iter().any(|finding| finding.kind == Kind::LaneDependence) {
             findings.truncate(known);
             machine.memory.restore(ranges(), &before);
             machine.generators.iter().zip(generators).for_each(|(own, old)| own.set(Cell::into_inner(old)));
-            self.run_checked(launch, machine, unwritten, true, findings);
+            self.run_general(launch, machine, unwritten, true, findings);
         }
     }
 
-    /// Runs a checked copy, and gives whether it was stopped. In fast mode it reports only what stops it.
+    /// Runs the general copy, and gives whether it was stopped. In fast mode it reports only what stops it.
     #[inline(never)]
-    fn run_checked(
+    fn run_general(
         &self,
         launch: &Launch,
         machine: &mut LaunchTile<'_>,
@@ -168,29 +211,23 @@ impl Executor {
         plain: bool,
         findings: &mut Vec<Finding>,
     ) -> bool {
-        let (settings, plan, kind) = (&self.settings, &launch.plan, launch.instance.kind());
+        let (settings, plan) = (&self.settings, &launch.plan);
         let (reports, draws) = (settings.mode == Mode::Checked, settings.environment.rounding == Rounding::Stochastic);
         // Stochastic rounding draws in the order of the operations, which lanes would change.
         let plain = plain || settings.plain || draws;
-        let is_general = plain || self.is_general || !launch.instance.is_compiled();
-        let instruction_set = if is_general { InstructionSet::PORTABLE } else { settings.instruction_set };
-        let budget = if reports { settings.access_budget } else { progress::UNLIMITED };
+        self.begin_checking(Checking::General, plan.kind, machine, plain);
         let (scratch, observer) = (Scratch::take(), machine.observer.filter(|_| reports));
         let (bytes, written) = machine.memory.share();
-        let (observed, sees_all) = (observer.map_or(0, |it| it.0), observer.is_some() || budget != progress::UNLIMITED);
+        let (observed, sees_all) =
+            (observer.map_or(0, |it| it.0), observer.is_some() || self.budget != progress::UNLIMITED);
         let is_on = reports || plan.overlaps || unwritten != 0;
         let watched_inputs = if sees_all { FieldSet::MAX } else { unwritten | plan.aliased };
         let scope = Scope { plan, memory: bytes, written, unwritten, observed, watched_inputs, sees_all, is_on };
         let checker = Checker::new(scope, &scratch, observer.map(|it| it.1));
 
-        state::with(|state| state.begin_checking(first_workers(kind), settings.worker_order.0, plain));
-        f16c::enable_for(instruction_set);
-        control::set_environment(settings.environment);
-        progress::set_budget(budget);
-        stack::begin_launch(machine.free_bytes, kind != VertexKind::Vertex);
         let enter = |generators: &Generators| {
             let context = Context::new(bytes, &plan.slots, generators, Some(&checker));
-            unwind::quietly(|| launch.instance.enter(BodyCopy::checked(instruction_set), plan, &context))
+            unwind::quietly(|| launch.instance.run_general(plan, &context))
         };
         let ending = if draws { control::lending(machine.generators, enter) } else { enter(machine.generators) };
 
@@ -212,12 +249,6 @@ impl Executor {
         }
         is_stopped
     }
-}
-
-/// Whether its edges overlap, and it may have lanes, to which alone that matters.
-#[inline(always)]
-fn lanes_may_overlap(launch: &Launch) -> bool {
-    launch.plan.overlaps && launch.instance.foreign_body().is_none()
 }
 
 /// Drops those of the findings from `first` on that say nothing new, or that fast mode does not report.

@@ -5,6 +5,7 @@ mod error;
 pub(crate) mod execute;
 mod halt;
 mod handles;
+mod screening;
 mod settings;
 mod values;
 

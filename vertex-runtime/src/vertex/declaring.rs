@@ -33,9 +33,21 @@ pub trait Body: Declared {
     const KIND: VertexKind;
     const COMPUTE: Location;
     const RETURNS_BOOL: bool;
+    const LOOPS: Loops;
 
     /// Gives the set of workers that returned false.
     fn run<M: Execution>(frame: Frame<M>) -> u8;
+}
+
+/// What the loops of a body look like, which says how wide a vector suits it.
+#[derive(Clone, Copy, Debug)]
+pub enum Loops {
+    /// It may have lanes.
+    Lanes,
+    /// Its plain loops each take consecutive indices, and none is inside another.
+    Flat,
+    /// Some are nested, and so probably short, or have a stride.
+    Intricate,
 }
 
 /// What `compute` returns.

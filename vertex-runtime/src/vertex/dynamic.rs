@@ -62,7 +62,7 @@ pub(super) fn run(
     kind: VertexKind,
     context: &Context<'_>,
 ) -> u8 {
-    let fields = Fields { frame: context.checked(kind != VertexKind::Vertex), descriptor };
+    let fields = Fields { frame: context.general(kind != VertexKind::Vertex), descriptor };
     match kind {
         VertexKind::MultiVertex => on_each_worker(fields.frame.mode(), |worker| body.compute(fields, worker)),
         VertexKind::Vertex | VertexKind::SupervisorVertex => (!body.compute(fields, 0)).into(),

@@ -1,78 +1,19 @@
-//! One instantiation: its descriptor, and the copies of its body.
+//! One instantiation: its descriptor, and its body.
 
 use std::{fmt, sync::OnceLock};
 
-use fearless_simd::Simd;
-
-use super::{DynamicBody, declaring::Body, dynamic, foreign::ForeignBody};
-#[cfg(target_arch = "x86_64")]
-use crate::simd::isa::{Avx2Isa, Avx512Isa};
+use super::{DynamicBody, copies::Copies, declaring::Body, dynamic, foreign::ForeignBody};
 use crate::{
     descriptor::{Descriptor, VertexKind},
     field::Context,
     finding::Location,
     shadow::Plan,
-    simd::{
-        InstructionSet, Tier,
-        isa::{Isa, Portable},
-    },
 };
-#[cfg(not(target_arch = "x86_64"))]
-use {Portable as Avx2Isa, Portable as Avx512Isa};
-
-/// Runs a body, and gives the set of workers that returned false.
-type Entry = fn(&Context<'_>) -> u8;
-
-/// Which of a body's six copies to run. It can only name an instruction set that the host has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BodyCopy {
-    tier: Tier,
-    checked: bool,
-}
-
-impl BodyCopy {
-    #[inline]
-    pub fn fast(instruction_set: InstructionSet) -> Self {
-        Self { tier: instruction_set.tier(), checked: false }
-    }
-
-    /// The portable one is the general copy, which also follows any environment and can take the plain reading.
-    #[inline]
-    pub fn checked(instruction_set: InstructionSet) -> Self {
-        Self { tier: instruction_set.tier(), checked: true }
-    }
-}
-
-// These are methods of the vertex's type so that the compiler builds them with its module, in parallel with others.
-trait Enter: Body {
-    fn fast<I: Isa>(context: &Context<'_>) -> u8 {
-        I::simd().vectorize(
-            #[inline(always)]
-            || Self::run(context.fast::<I>().with_fields(const { Self::DESCRIPTOR.fields.len() })),
-        )
-    }
-
-    fn checked<I: Isa, const GENERAL: bool>(context: &Context<'_>) -> u8 {
-        I::simd().vectorize(
-            #[inline(always)]
-            || {
-                Self::run(
-                    context
-                        .checked::<I, GENERAL>(const { !matches!(Self::KIND, VertexKind::Vertex) })
-                        .with_fields(const { Self::DESCRIPTOR.fields.len() }),
-                )
-            },
-        )
-    }
-}
-
-impl<V: Body> Enter for V {}
 
 /// The code of a vertex.
 #[derive(Clone, Copy)]
 enum Code {
-    /// The copies that `#[vertex]` has compiled, for each instruction set: fast, then checked.
-    Compiled([[Entry; 2]; 3]),
+    Compiled(Copies),
     Dynamic(&'static dyn DynamicBody),
     /// A body in C++, and the vertex with a Rust body that has the same declaration.
     #[cfg_attr(not(feature = "cpp"), expect(dead_code, reason = "only C++ makes one"))]
@@ -129,12 +70,7 @@ pub struct Instance {
 impl Instance {
     #[doc(hidden)]
     pub const fn new<V: Body>() -> Self {
-        let copies: [[Entry; 2]; 3] = [
-            [V::fast::<Portable>, V::checked::<Portable, true>],
-            [V::fast::<Avx2Isa>, V::checked::<Avx2Isa, false>],
-            [V::fast::<Avx512Isa>, V::checked::<Avx512Isa, false>],
-        ];
-        let (descriptor, code) = (V::DESCRIPTOR, Code::Compiled(copies));
+        let (descriptor, code) = (V::DESCRIPTOR, Code::Compiled(Copies::of::<V>()));
         Self { descriptor, kind: V::KIND, compute: V::COMPUTE, returns_bool: V::RETURNS_BOOL, code, cpp: None }
     }
 
@@ -235,33 +171,17 @@ impl Instance {
         self.compute
     }
 
-    /// Whether it can run with no checker. Any other body runs with the general copy's checks.
+    /// The copies of its body, if `#[vertex]` has compiled that.
     #[inline(always)]
-    pub(crate) fn has_fast_copy(&self) -> bool {
-        self.is_compiled() || self.foreign_body().is_some_and(ForeignBody::has_fast_copy)
+    pub(crate) fn copies(&self) -> Option<&Copies> {
+        if let Code::Compiled(copies) = &self.code { Some(copies) } else { None }
     }
 
-    /// Whether its body is one that `#[vertex]` has compiled.
+    /// Runs the body under the checker of `context`, and gives the set of workers that returned false.
     #[inline(always)]
-    pub(crate) fn is_compiled(&self) -> bool {
-        matches!(self.code, Code::Compiled(_))
-    }
-
-    /// One copy of its body, if `#[vertex]` has compiled that.
-    #[inline(always)]
-    pub(crate) fn entry(&self, copy: BodyCopy) -> Option<Entry> {
-        if let Code::Compiled(copies) = &self.code {
-            Some(copies[copy.tier as usize][usize::from(copy.checked)])
-        } else {
-            None
-        }
-    }
-
-    /// Runs the body, and gives the set of workers that returned false.
-    #[inline(always)]
-    pub(crate) fn enter(&self, copy: BodyCopy, plan: &Plan, context: &Context<'_>) -> u8 {
+    pub(crate) fn run_general(&self, plan: &Plan, context: &Context<'_>) -> u8 {
         match &self.code {
-            Code::Compiled(copies) => copies[copy.tier as usize][usize::from(copy.checked)](context),
+            Code::Compiled(copies) => (copies.general)(context),
             Code::Dynamic(body) => dynamic::run(*body, self.descriptor, self.kind, context),
             Code::Foreign { body, .. } => body.run(plan, context),
             Code::Elsewhere | Code::Refused(_) => unreachable!("binding takes only a vertex that can run"),

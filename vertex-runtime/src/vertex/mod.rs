@@ -1,5 +1,6 @@
 //! A vertex as the runtime holds it, and the workers as its body directs them.
 
+mod copies;
 #[doc(hidden)]
 pub(crate) mod declaring;
 mod dynamic;
@@ -11,10 +12,10 @@ mod sums;
 mod supervisor;
 mod team;
 
+pub(crate) use copies::ScreeningCopy;
 pub use dynamic::{DynamicBody, Fields};
 #[cfg(feature = "cpp")]
 pub(crate) use foreign::ForeignBody;
-pub(crate) use instance::BodyCopy;
 #[doc(hidden)]
 pub use instance::{CppFile, MaybeBody, NoBody};
 pub use instance::{Instance, Instantiated};

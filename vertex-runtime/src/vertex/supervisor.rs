@@ -2,7 +2,7 @@
 
 use super::{Team, declaring::on_team, team};
 use crate::{
-    execution::{ActiveWorkers, Host, Independent, Site, state},
+    execution::{ActiveWorkers, Host, Independent, Site, doubt, state},
     field::Execution,
 };
 
@@ -36,7 +36,11 @@ impl<M: Execution> Supervisor<M> {
 
     #[inline(always)]
     fn barrier(self, next: ActiveWorkers) {
-        self.0.monitor().checker.end_phase();
+        if !M::SCREENS {
+            self.0.monitor().checker.end_phase();
+        } else if !self.0.screener().screen.end_phase(self.0.screener().scope.plan) {
+            doubt();
+        }
         state::switch_to(next);
     }
 }

@@ -1,11 +1,16 @@
 //! Floats and halves in lanes, and their rounding to a narrower type.
 //!
+//! A screening copy does not test the result of an operator on floats. The host [notes](crate::simd::status) an
+//! overflow, a division by zero or a subnormal operand for it. A NaN or a subnormal result passes on through further
+//! operators, and is looked for where its trace would be lost: at a store, a comparison, a choice or a conversion.
+//! The test there is for NaN, and takes a subnormal as its operand.
+//!
 //! The cold functions here take `&mut` copies of their lanes. A shared reference would make the caller keep its own in
 //! memory on the hot path too.
 
 use super::{ComputedLanes, ConvertedLanes, Raw};
 use crate::{
-    execution::{Engine, Site, state},
+    execution::{Engine, Site, doubt, state},
     numbers::{Half, control, float_check::Outcome, rounding::Unrounded},
     simd::{
         LANES,
@@ -53,7 +58,9 @@ impl ConvertedLanes for f32 {
 
     #[inline(always)]
     fn from_function<M: Engine>(results: &Floats, [a, b]: [&Floats; 2], site: Site) -> Floats {
-        if M::CHECKED && M::Isa::any_abnormal(results) {
+        if M::SCREENS && kernels::may_be_non_finite::<M::Isa>(results) {
+            doubt();
+        } else if M::GENERAL && kernels::any_abnormal::<M::Isa>(results) {
             raise_each(None, &mut { *results }, &mut { *a }, &mut { *b }, site);
         }
         *results
@@ -64,10 +71,18 @@ impl ComputedLanes for f32 {
     #[inline(always)]
     fn binary<M: Engine, const OPERATION: u8>(a: &Floats, b: &Floats, site: Site) -> Floats {
         let results = operate::<M, OPERATION>(a, b);
-        if M::CHECKED && M::Isa::any_abnormal(&results) {
+        if M::GENERAL && kernels::any_abnormal::<M::Isa>(&results) {
             raise_each(Some(OPERATION), &mut { results }, &mut { *a }, &mut { *b }, site);
         }
         results
+    }
+
+    #[inline(always)]
+    fn compare<M: Engine, const OPERATION: u8>(a: &Floats, b: &Floats) -> u32 {
+        if M::SCREENS && kernels::any_nan::<M::Isa>(a) | kernels::any_nan::<M::Isa>(b) {
+            doubt();
+        }
+        kernels::compare::<M::Isa, _, OPERATION>(a, b)
     }
 
     #[inline(always)]
@@ -122,7 +137,7 @@ impl ComputedLanes for Half {
 /// Whether a checked copy must round `floats` one by one, to report on them or to follow the environment.
 #[inline(always)]
 pub(crate) fn needs_exact_rounding<M: Engine>(floats: &Floats, overflow_threshold: f32) -> bool {
-    M::Isa::any_beyond(floats, overflow_threshold) || M::GENERAL && !control::has_default_environment()
+    kernels::any_beyond::<M::Isa>(floats, overflow_threshold) || M::GENERAL && !control::has_default_environment()
 }
 
 /// Rounds each active lane with `round`. `poles` has a bit for each lane in which an infinity is a division by zero.
@@ -154,6 +169,12 @@ fn round_to_halves<M: Engine>(floats: &Floats, zero_at_pole: Option<&Floats>, si
 
     if !M::CHECKED {
         M::Isa::narrow::<true>(floats)
+    } else if M::SCREENS {
+        let halves = M::Isa::narrow::<false>(floats);
+        if kernels::any_non_finite_half::<M::Isa>(&halves) {
+            doubt();
+        }
+        halves
     } else if needs_exact_rounding::<M>(floats, Half::OVERFLOW_THRESHOLD) {
         let poles = if let Some(operand) = zero_at_pole { f32::compare::<M, EQUAL>(operand, &[0.0; LANES]) } else { 0 };
         // Passed through a kernel, the result joins the other branch in registers and not in memory.

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use fearless_simd::{Avx2, f32x8, f32x16, kernel, prelude::*, u16x16};
 
-use super::{HALF_MAX, Isa, LANES};
+use super::{HALF_MAX, Isa, LANES, enter_with};
 use crate::simd::kernels::{self, Primitive, build, piece};
 
 #[derive(Clone, Copy)]
@@ -13,6 +13,8 @@ pub struct Avx2Isa;
 
 impl Isa for Avx2Isa {
     type Simd = Avx2;
+
+    enter_with!("avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,fxsr,lzcnt,movbe,popcnt,xsave");
 
     #[inline(always)]
     fn simd() -> Avx2 {
@@ -27,31 +29,6 @@ impl Isa for Avx2Isa {
         } else {
             kernels::pad::<Self, R, FROM, TO, false>(bytes)
         }
-    }
-
-    /// AVX2 cannot classify floats. One test of a sum, and one of a minimum, are quicker than one of each part.
-    #[inline(always)]
-    fn any_abnormal(floats: &[f32; LANES]) -> bool {
-        kernel!(
-            #[inline(always)]
-            fn test(_simd: Avx2, low: f32x16<Avx2>, high: f32x16<Avx2>) -> bool {
-                let ((a, b), (c, d)) = (low.split(), high.split());
-                let (a, b, c, d): (__m256, __m256, __m256, __m256) = (a.into(), b.into(), c.into(), d.into());
-                // Subtracting one gives zero the greatest exponent, and leaves the subnormals with the least.
-                let (exponents, minus_one) = (_mm256_set1_epi32(0x7F80_0000), _mm256_set1_epi32(-1));
-                let exponent =
-                    |floats| _mm256_and_si256(_mm256_add_epi32(_mm256_castps_si256(floats), minus_one), exponents);
-                let least = _mm256_min_epu32(
-                    _mm256_min_epu32(exponent(a), exponent(b)),
-                    _mm256_min_epu32(exponent(c), exponent(d)),
-                );
-                let sum = _mm256_add_ps(_mm256_add_ps(a, b), _mm256_add_ps(c, d));
-                // The difference is NaN if the sum is not finite, and otherwise zero.
-                _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_EQ_UQ>(_mm256_castsi256_ps(least), _mm256_sub_ps(sum, sum)))
-                    != 0
-            }
-        );
-        test(Self::simd(), piece(Self::simd(), floats, 0), piece(Self::simd(), floats, 1))
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use fearless_simd::{Avx512, f32x16, kernel, prelude::*, u8x16, u16x16};
 
-use super::{HALF_MAX, Isa, LANES};
+use super::{HALF_MAX, Isa, LANES, enter_with};
 use crate::simd::kernels::{self, Primitive, build, piece};
 
 /// Makes `vrangeps` give the greater magnitude, without its sign. It passes over a quiet NaN, and not a signalling one.
@@ -26,6 +26,12 @@ pub struct Avx512Isa;
 impl Isa for Avx512Isa {
     type Simd = Avx512;
     const HAS_SPARE_REGISTERS: bool = true;
+
+    enter_with!(
+        "adx,aes,avx512bitalg,avx512bw,avx512cd,avx512dq,avx512f,avx512ifma,avx512vbmi,avx512vbmi2,avx512vl,avx512vnni,\
+         avx512vpopcntdq,bmi1,bmi2,cmpxchg16b,fma,fxsr,gfni,lzcnt,movbe,pclmulqdq,popcnt,rdrand,rdseed,sha,vaes,\
+         vpclmulqdq,xsave,xsavec,xsaveopt,xsaves"
+    );
 
     #[inline(always)]
     fn simd() -> Avx512 {
@@ -71,34 +77,6 @@ impl Isa for Avx512Isa {
             }
         );
         convert(Self::simd(), floats, SATURATE)
-    }
-
-    #[inline(always)]
-    fn any_beyond(floats: &[f32; LANES], limit: f32) -> bool {
-        kernel!(
-            #[inline(always)]
-            fn test(simd: Avx512, floats: &[f32; LANES], limit: f32) -> bool {
-                let (low, high) = (piece(simd, floats, 0).into(), piece(simd, floats, 1).into());
-                let greater = _mm512_range_ps::<GREATER_MAGNITUDE>(low, high);
-                let ordered = _mm512_cmp_ps_mask::<_CMP_ORD_Q>(low, high);
-                in_register(_mm512_mask_cmp_ps_mask::<_CMP_LT_OQ>(ordered, greater, _mm512_set1_ps(limit))) != 0xFFFF
-            }
-        );
-        test(Self::simd(), floats, limit)
-    }
-
-    #[inline(always)]
-    fn any_abnormal(floats: &[f32; LANES]) -> bool {
-        kernel!(
-            #[inline(always)]
-            fn test(simd: Avx512, floats: &[f32; LANES]) -> bool {
-                // The classes that `vfpclassps` looks for: both kinds of NaN, both infinities, and subnormals.
-                const ABNORMAL: i32 = 0b1011_1001;
-                let low = _mm512_fpclass_ps_mask::<ABNORMAL>(piece(simd, floats, 0).into());
-                low | _mm512_fpclass_ps_mask::<ABNORMAL>(piece(simd, floats, 1).into()) != 0
-            }
-        );
-        test(Self::simd(), floats)
     }
 
     #[inline(always)]

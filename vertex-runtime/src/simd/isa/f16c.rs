@@ -9,6 +9,7 @@
 
 use std::cell::Cell;
 
+use super::HALF_MAX;
 use crate::simd::{InstructionSet, Tier};
 
 thread_local! {
@@ -45,20 +46,8 @@ pub fn restore(flag: Flag) {
 pub fn widen_one(half: u16) -> Option<f32> {
     #[cfg(target_arch = "x86_64")]
     if is_enabled() {
-        let float;
-        // From the intrinsic, the compiler inserts the half in a register that is in use, which chains a loop's
-        // iterations together.
-        // SAFETY: the flag is set only on a host that has F16C, and these instructions touch only their operands.
-        unsafe {
-            std::arch::asm!(
-                "vmovd {float}, {half:e}",
-                "vcvtph2ps {float}, {float}",
-                half = in(reg) u32::from(half),
-                float = lateout(xmm_reg) float,
-                options(pure, nomem, nostack, preserves_flags),
-            );
-        }
-        return Some(float);
+        // SAFETY: the flag is set only on a host that has F16C.
+        return Some(unsafe { x86::widen_one(half) });
     }
     _ = half;
     None
@@ -74,6 +63,35 @@ pub fn narrow_one(float: f32) -> Option<u16> {
     }
     _ = float;
     None
+}
+
+/// The nearest half, or the greatest if that is nearer, on any host.
+///
+/// The compiler cannot vectorise a loop that has the host's own narrowing, so this has the adder do the rounding. It
+/// also tells the compiler what the half widens to, so that a chain of operations never leaves floats.
+#[inline(always)]
+pub fn narrow_vectorisably(float: f32) -> u16 {
+    const LEAST_NORMAL: f32 = 1.0 / 16384.0;
+    const DROPPED_BITS: u32 = 13;
+    let magnitude = if float.abs() < HALF_MAX { float.abs() } else { HALF_MAX };
+    let power = f32::from_bits(magnitude.to_bits() & f32::INFINITY.to_bits());
+    let anchor = if power > LEAST_NORMAL { power } else { LEAST_NORMAL } * (1 << DROPPED_BITS) as f32;
+    // In this sum the last place is worth a half's, and the half's mantissa and hidden bit are left in the low bits.
+    let (sum, sign) = (magnitude + anchor, float.to_bits() & 1 << 31);
+    let exponent = (sum.to_bits() >> DROPPED_BITS) - ((LEAST_NORMAL * 8192.0).to_bits() >> DROPPED_BITS);
+    let half = (sum.to_bits() + exponent) | sign >> 16;
+    let (half, rounded) = match float.is_nan() {
+        true => (0x7E00, 0x7FC0_0000),
+        false => (half as u16, (sum - anchor).to_bits() | sign),
+    };
+    #[cfg(target_arch = "x86_64")]
+    if !cfg!(debug_assertions)
+        && let Some(widened) = widen_one(half)
+    {
+        // SAFETY: both are the float rounded to a half's precision and range, or else the usual NaN. A test tries all.
+        unsafe { std::hint::assert_unchecked(widened.to_bits() == rounded) };
+    }
+    half
 }
 
 /// The halves as floats, followed by ones, or `None` if the conversions are not enabled.
@@ -111,6 +129,13 @@ mod x86 {
     pub fn widen(halves: [u16; 4]) -> [f32; 4] {
         // SAFETY: each pair of types has one size, and any bits are valid in both.
         unsafe { transmute(_mm_cvtph_ps(_mm_cvtsi64_si128(transmute::<[u16; 4], i64>(halves)))) }
+    }
+
+    /// The compiler understands this one, and can vectorise a loop that has it.
+    #[inline]
+    #[target_feature(enable = "f16c")]
+    pub fn widen_one(half: u16) -> f32 {
+        _mm_cvtss_f32(_mm_cvtph_ps(_mm_cvtsi32_si128(half.into())))
     }
 
     #[inline]

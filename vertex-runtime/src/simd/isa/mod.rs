@@ -26,8 +26,36 @@ use super::{
     kernels::{self, Primitive},
 };
 
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
 const HALF_MAX: f32 = 65504.0;
+
+/// [`Isa::enter`] for the instruction set that `fearless_simd` spells with these features.
+#[cfg(target_arch = "x86_64")]
+macro_rules! enter_with {
+    ($features:literal) => {
+        #[inline(always)]
+        fn enter<A: ?Sized, B, C, R>(
+            first: &mut A,
+            second: &mut B,
+            rest: C,
+            body: impl FnOnce(&mut A, &mut B, C) -> R,
+        ) -> R {
+            #[inline]
+            #[target_feature(enable = $features)]
+            fn enter_avx<A: ?Sized, B, C, R>(
+                first: &mut A,
+                second: &mut B,
+                rest: C,
+                body: impl FnOnce(&mut A, &mut B, C) -> R,
+            ) -> R {
+                body(first, second, rest)
+            }
+            // SAFETY: by the module's invariant, this runs only on a host that has the features.
+            unsafe { enter_avx(first, second, rest, body) }
+        }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+use enter_with;
 
 /// An instruction set, as a type.
 pub trait Isa: Copy + 'static {
@@ -40,22 +68,24 @@ pub trait Isa: Copy + 'static {
 
     fn simd() -> Self::Simd;
 
+    /// Calls `body` with the instruction set enabled, as [`Simd::vectorize`] does.
+    ///
+    /// Here `first` and `second` stay arguments of the function that is compiled. Only so does the compiler know that
+    /// nothing else reaches what they refer to.
+    #[inline(always)]
+    fn enter<A: ?Sized, B, C, R>(
+        first: &mut A,
+        second: &mut B,
+        rest: C,
+        body: impl FnOnce(&mut A, &mut B, C) -> R,
+    ) -> R {
+        body(first, second, rest)
+    }
+
     fn widen(halves: &[u16; LANES]) -> [f32; LANES];
 
-    /// Rounds to nearest even. Without `SATURATE`, the caller has seen that nothing overflows.
+    /// Rounds to nearest even. Without `SATURATE`, what overflows may become infinite.
     fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES];
-
-    /// Whether any lane is NaN, or at least `limit` in magnitude.
-    #[inline(always)]
-    fn any_beyond(floats: &[f32; LANES], limit: f32) -> bool {
-        kernels::any_beyond::<Self>(floats, limit)
-    }
-
-    /// True if any lane is infinite, NaN or subnormal, and rarely otherwise.
-    #[inline(always)]
-    fn any_abnormal(floats: &[f32; LANES]) -> bool {
-        kernels::any_abnormal::<Self>(floats)
-    }
 
     /// Spreads groups of `FROM` numbers into groups of `TO`, filled out with zero. `bytes` are those of `packed`.
     #[inline]

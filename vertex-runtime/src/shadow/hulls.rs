@@ -1,4 +1,4 @@
-//! A quick proof that the runs of a phase hold no race. It may fail where there is none, and never passes one.
+//! A quick proof, from their hulls, that the runs of a phase hold no race. It may fail where there is none, and never passes one.
 
 use std::ops::Range;
 
@@ -77,7 +77,7 @@ struct FieldHistory {
 const NO_HISTORY: FieldHistory =
     FieldHistory { earlier: Footprint::EMPTY, current: Footprint::EMPTY, owners: Owners::Each(0) };
 
-pub(super) struct Screen {
+pub(super) struct Hulls {
     /// One for each field. Aliased fields all use that of the first of them.
     histories: [FieldHistory; FieldSet::BITS as usize],
     /// The histories that this phase has started.
@@ -86,7 +86,7 @@ pub(super) struct Screen {
     pub failed: FieldSet,
 }
 
-impl Screen {
+impl Hulls {
     pub fn new() -> Self {
         Self { histories: [NO_HISTORY; _], started: 0, failed: 0 }
     }
@@ -100,7 +100,7 @@ impl Screen {
     #[inline(always)]
     pub fn clears(&mut self, run: &Run, plan: &Plan) -> bool {
         let own: FieldSet = 1 << run.touch.field;
-        let group = if plan.aliased & own == 0 { own } else { plan.aliased };
+        let group = plan.group_of(run.touch.field);
         let history = &mut self.histories[group.trailing_zeros() as usize % FieldSet::BITS as usize];
         if self.started & group == 0 {
             (*history, self.started) = (FieldHistory { owners: Owners::of(run), ..NO_HISTORY }, self.started | group);

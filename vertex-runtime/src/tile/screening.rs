@@ -1,0 +1,51 @@
+//! The first try of a checked launch, under the [screen](crate::shadow::Screen).
+
+use std::time::Instant;
+
+use super::{Launch, execute::LaunchTile};
+use crate::{
+    execution::{progress, state, unwind},
+    shadow::{FieldSet, Screen, ScreenScope},
+    simd::status,
+    vertex::ScreeningCopy,
+};
+
+/// The launches that go straight to the checker after one that the screen could not clear.
+const AFTER_DOUBT: u8 = 7;
+/// A launch that must save more bytes than this is timed, since its body may use only a few of them.
+const TIMED_BYTES: usize = 8 << 10;
+/// If the whole launch then takes so many times as long as its body, the checker is the quicker.
+const MOST_OVERHEAD: u32 = 8;
+
+/// Runs `copy`, for which the thread is ready. Unless that is clean it gives false, and the launch can start again.
+///
+/// It does not restore an Output that must be written before it is read. A body that cannot see those bytes does the
+/// same again, and so stores to them again.
+#[inline(always)]
+pub(super) fn run(copy: ScreeningCopy, launch: &Launch, machine: &mut LaunchTile<'_>, unwritten: FieldSet) -> bool {
+    let (plan, generators, steps) = (&launch.plan, machine.generators, progress::steps());
+    let (bytes, written) = machine.memory.lend();
+    let scope = ScreenScope { plan, written, unwritten };
+    let now = || (plan.saved_bytes > TIMED_BYTES).then(Instant::now);
+    let (start, mut screen, body_start) = (now(), Screen::take(&scope, bytes), now());
+    let ending = unwind::quietly(|| copy(bytes, &mut screen, &scope, generators));
+    let body_end = now();
+    let is_clean = matches!(ending, Ok(0)) && screen.conclude(plan) && !status::is_raised();
+    state::with(|state| state.end_body());
+    if is_clean {
+        if unwritten & plan.writable != 0 {
+            screen.add_stores(plan, unwritten & plan.writable, machine.memory.written_mut());
+        }
+        if let (Some(start), Some(body_start), Some(body_end)) = (start, body_start, body_end)
+            && start.elapsed() > MOST_OVERHEAD * (body_end - body_start)
+        {
+            plan.unscreened.set(u8::MAX);
+        }
+    } else {
+        screen.undo(plan, bytes, generators);
+        progress::rewind(steps);
+        plan.unscreened.set(AFTER_DOUBT);
+    }
+    screen.give_back(plan);
+    is_clean
+}
