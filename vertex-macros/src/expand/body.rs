@@ -93,7 +93,7 @@ fn entry(
         }
         None => (quote!(Vertex), location(block.impl_token.span, runtime), poison.cloned().unwrap_or_default()),
     };
-    let loops = loops::classify(block);
+    let loops = loops::describe(block, runtime);
     let returns_bool = compute.is_some_and(|(signature, _)| returns_bool(signature));
     quote! {
         #[automatically_derived]
@@ -101,7 +101,7 @@ fn entry(
             const KIND: #runtime::VertexKind = #runtime::VertexKind::#kind;
             const COMPUTE: #runtime::Location = #location;
             const RETURNS_BOOL: ::core::primitive::bool = #returns_bool;
-            const LOOPS: #runtime::Loops = #runtime::Loops::#loops;
+            const LOOPS: #runtime::Loops = #loops;
 
             #[inline(always)]
             fn run<#mode: #runtime::Execution>(__frame: #runtime::Frame<#mode>) -> ::core::primitive::u8 {

@@ -1,44 +1,54 @@
-//! Sorts a body by its loops, for the runtime to choose its instruction set. A wrong guess costs only speed.
+//! Describes a body's loops, for the runtime to choose how to compile it. A wrong guess costs only speed.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{
-    Expr, ItemImpl,
+    Expr, Ident, ItemImpl, PatIdent,
     visit::{self, Visit},
 };
 
-use crate::spelling::{is_among, mentions};
+use crate::{
+    ast::Runtime,
+    spelling::{is_among, mentions},
+};
 
 #[derive(Default)]
 struct Survey {
-    depth: usize,
-    has_loop: bool,
+    /// The mutable locals that have been declared so far.
+    variables: Vec<Ident>,
+    loops: usize,
     is_intricate: bool,
+    has_serial_loop: bool,
 }
 
 impl Visit<'_> for Survey {
+    fn visit_pat_ident(&mut self, pattern: &PatIdent) {
+        self.variables.extend(pattern.mutability.map(|_| pattern.ident.clone()));
+    }
+
     fn visit_expr(&mut self, expr: &Expr) {
-        let is_loop = matches!(expr, Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_));
-        self.has_loop |= is_loop;
-        self.is_intricate |=
-            is_loop && self.depth > 0 || matches!(expr, Expr::MethodCall(it) if it.method == "step_by");
-        self.depth += usize::from(is_loop);
+        let (outer_variables, earlier_loops) = (self.variables.len(), self.loops);
         visit::visit_expr(self, expr);
-        self.depth -= usize::from(is_loop);
+        if matches!(expr, Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_)) {
+            let is_innermost = self.loops == earlier_loops;
+            // A variable from outside is taken to carry a value from each iteration to the next.
+            let is_serial = |word: &Ident| {
+                is_among(word, &["while", "loop", "step_by", "break", "return"])
+                    || self.variables[..outer_variables].contains(word)
+            };
+            self.has_serial_loop |= is_innermost && mentions(expr.to_token_stream(), &is_serial);
+            self.is_intricate |= !is_innermost || mentions(expr.to_token_stream(), &|word| word == "step_by");
+            self.loops += 1;
+        }
     }
 }
 
-/// The variant of the runtime's `Loops`. A body with no loop of its own may well call a helper that has lanes.
-pub fn classify(block: &ItemImpl) -> TokenStream {
+/// The runtime's `Loops`. A body with no loop of its own may well call a helper that has lanes.
+pub fn describe(block: &ItemImpl, runtime: &Runtime) -> TokenStream {
     let mut survey = Survey::default();
     survey.visit_item_impl(block);
-    if !survey.has_loop
-        || mentions(block.to_token_stream(), &|it| is_among(it, &["lanes", "Lanes", "Team", "Supervisor"]))
-    {
-        quote!(Lanes)
-    } else if survey.is_intricate {
-        quote!(Intricate)
-    } else {
-        quote!(Flat)
-    }
+    let is_of_lanes = |word: &Ident| is_among(word, &["lanes", "Lanes", "Team", "Supervisor"]);
+    let may_have_lanes = survey.loops == 0 || mentions(block.to_token_stream(), &is_of_lanes);
+    let (is_intricate, is_vectorised) = (survey.is_intricate, !may_have_lanes && !survey.has_serial_loop);
+    quote!(#runtime::Loops { may_have_lanes: #may_have_lanes, is_intricate: #is_intricate, is_vectorised: #is_vectorised })
 }

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     descriptor::VertexKind,
-    execution::{ActiveWorkers, Chunk, progress, state},
+    execution::{ActiveWorkers, Chunk, Host, progress, state},
     field,
     numbers::{FloatEnvironment, control},
     shadow::Plan,
@@ -59,7 +59,11 @@ pub(super) fn run(library: &Library, class: &Class, plan: &Plan, launch: &field:
             let is_ordered = launch.is_checked() && class.kind == VertexKind::MultiVertex;
             let worker = if is_ordered { state::worker_in_order(turn) } else { turn };
             let is_supervisor = class.kind == VertexKind::SupervisorVertex;
-            state::switch_to(if is_supervisor { ActiveWorkers::SUPERVISOR } else { ActiveWorkers::only(worker) });
+            state::switch_to::<Host>(if is_supervisor {
+                ActiveWorkers::SUPERVISOR
+            } else {
+                ActiveWorkers::only(worker)
+            });
             context.worker.set(worker as u32);
             let fuel = session.fuel();
             context.fuel.set(fuel);

@@ -5,7 +5,7 @@ use super::{
     session::Session,
 };
 use crate::{
-    execution::{self, Incident, Site},
+    execution::{self, Host, Incident, Site},
     numbers::{
         FloatEnvironment, Half, Overflow, Rounding, Traps, control,
         float_check::{self, Outcome},
@@ -41,7 +41,7 @@ impl Session<'_> {
             if to_half {
                 result.set(rounding::scalar_half(result.get(), at_pole, site).to_f32());
             } else {
-                Outcome { result: result.get(), operands, at_pole, is_of_operator: false }.check(site);
+                Outcome { result: result.get(), operands, at_pole, is_simple: false }.check::<Host>(site);
             }
         }
     }
@@ -83,8 +83,8 @@ impl Session<'_> {
                     traps: Traps { invalid, division_by_zero, overflow },
                 });
             }
-            Service::OrderedNan => float_check::compared_nan(LESS, site, None),
-            Service::EquatedNan => float_check::compared_nan(EQUAL, site, None),
+            Service::OrderedNan => float_check::compared_nan::<Host>(LESS, site, None),
+            Service::EquatedNan => float_check::compared_nan::<Host>(EQUAL, site, None),
         }
         0
     }

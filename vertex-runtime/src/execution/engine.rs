@@ -3,7 +3,7 @@
 use std::panic::RefUnwindSafe;
 
 use super::state;
-use crate::simd::isa::{Isa, Portable};
+use crate::simd::isa::{Isa, Portable, f16c::Conversions};
 
 /// The hidden parameter of [`Lanes`](crate::lanes::Lanes): how this copy of a body computes.
 pub trait Engine: Copy + RefUnwindSafe {
@@ -21,6 +21,10 @@ pub trait Engine: Copy + RefUnwindSafe {
     #[doc(hidden)]
     const SCREENS: bool = Self::CHECKED && !Self::GENERAL;
 
+    /// How its scalar halves are converted.
+    #[doc(hidden)]
+    const CONVERSIONS: Conversions = Conversions::of::<Self::Isa>(false);
+
     /// False if [`is_checked`](Self::is_checked) always is.
     #[doc(hidden)]
     const MAY_CHECK: bool = Self::CHECKED;
@@ -30,6 +34,13 @@ pub trait Engine: Copy + RefUnwindSafe {
     #[inline(always)]
     fn is_checked() -> bool {
         Self::CHECKED
+    }
+
+    /// Whether that is by a screening copy.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_screening() -> bool {
+        Self::SCREENS
     }
 }
 
@@ -47,6 +58,11 @@ impl Engine for Host {
     #[inline(always)]
     fn is_checked() -> bool {
         state::is_checked()
+    }
+
+    #[inline(always)]
+    fn is_screening() -> bool {
+        state::is_screening()
     }
 }
 

@@ -5,7 +5,7 @@
 //! another loop. A loop that goes one index at a time may do all of those. Only checked copies refuse.
 
 use super::{
-    Chunk, Incident, Site, progress,
+    Chunk, Engine, Incident, Site, doubt, progress,
     state::{self, AccessKey},
 };
 use crate::finding::Kind;
@@ -56,17 +56,23 @@ pub(crate) fn is_in_chunks() -> bool {
 
 /// Starts a loop in a checked copy.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn enter(start: usize, count: usize, pace: Pace, site: Site) {
+pub(crate) fn enter<M: Engine>(start: usize, count: usize, pace: Pace, site: Site) {
     if current().pace.is_some() {
-        check_nesting(site);
+        if M::SCREENS && (is_in_chunks() || pattern_period() > 1) {
+            doubt();
+        } else if M::GENERAL {
+            check_nesting(site);
+        }
     }
-    progress::charge_loop(count, site);
+    progress::charge_loop::<M>(count, site);
     let (index, count) = (start as u32, count.min(u32::MAX as usize) as u32);
     state::with(|state| {
         state.lane_loop.set(LoopState { site: Some(site), index, count, pace: Some(pace), ..LoopState::NONE });
         state.loops_started.set(state.loops_started.get() + 1);
-        state.key.set(AccessKey::CLOSED);
-        state.chunk.set(Chunk::WHOLE);
+        if M::GENERAL {
+            state.key.set(AccessKey::CLOSED);
+            state.chunk.set(Chunk::WHOLE);
+        }
     });
 }
 

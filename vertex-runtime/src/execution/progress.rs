@@ -6,7 +6,7 @@
 
 use std::{cell::Cell, marker::PhantomData};
 
-use super::{Engine, Incident, Site};
+use super::{Engine, Incident, Site, doubt};
 use crate::{finding::Kind, simd::LANES};
 
 /// A loop is judged once in so many iterations.
@@ -17,6 +17,9 @@ const STALLED_ITERATIONS: u64 = 1 << 26;
 const STALLED_STEPS: u64 = 1 << 31;
 /// The steps after which it is taken to spin in any case. A tile would need about a minute for them.
 const MOST_STEPS: u64 = 1 << 33;
+
+/// The steps of one such loop after which a screening copy gives up.
+const SCREENED_STEPS: u64 = 1 << 26;
 
 /// The access budget that stands for none.
 pub(crate) const UNLIMITED: u64 = u64::MAX;
@@ -109,10 +112,12 @@ pub(crate) fn charge_steps(steps: u64, site: Site) {
 
 /// Counts a lane loop over `count` indices: one step, and one access, for each chunk.
 #[inline]
-pub(crate) fn charge_loop(count: usize, site: Site) {
+pub(crate) fn charge_loop<M: Engine>(count: usize, site: Site) {
     let chunks = (count / LANES + 1) as u64;
     add_steps(chunks);
-    spend(chunks, site);
+    if M::GENERAL {
+        spend(chunks, site);
+    }
 }
 
 #[cold]
@@ -125,6 +130,8 @@ fn stop(message: &'static str, site: Site) -> ! {
 pub struct LoopWatch<M: Engine> {
     iterations: u64,
     history: Option<LoopHistory>,
+    /// In a screening copy, which keeps no history, the count of steps when it was first due.
+    first_step: u64,
     engine: PhantomData<M>,
 }
 
@@ -139,7 +146,7 @@ struct LoopHistory {
 
 impl<M: Engine> LoopWatch<M> {
     /// A watch on a loop that has not started.
-    pub const NEW: Self = Self { iterations: 0, history: None, engine: PhantomData };
+    pub const NEW: Self = Self { iterations: 0, history: None, first_step: 0, engine: PhantomData };
 
     /// Counts an iteration, and says whether to call [`judge`](Self::judge).
     #[inline(always)]
@@ -148,8 +155,25 @@ impl<M: Engine> LoopWatch<M> {
         let is_due = self.iterations.is_multiple_of(INTERVAL) && M::is_checked();
         if is_due {
             std::hint::cold_path();
+            if M::SCREENS {
+                self.screen();
+            }
         }
-        is_due
+        is_due && !M::SCREENS
+    }
+
+    /// Leaves a loop that has run for long to the general copy, which can tell whether it is getting anywhere.
+    #[inline(always)]
+    fn screen(&mut self) {
+        add_steps(INTERVAL);
+        if self.iterations == INTERVAL {
+            self.first_step = STEPS.get();
+        }
+        if STEPS.get().wrapping_sub(self.first_step) >= LOOP_STEPS.get().min(SCREENED_STEPS)
+            || STEPS.get() > LAST_STEP.get()
+        {
+            doubt();
+        }
     }
 
     /// Stops the launch if the loop seems to spin. `locals` has a hash of each local in its conditions.

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use super::{ActiveWorkers, Chunk, first_of, lane_loop::LoopState};
+use super::{ActiveWorkers, Chunk, Engine, Host, first_of, lane_loop::LoopState};
 use crate::{simd::isa::f16c, target::WORKERS};
 
 /// What the checker's inlined test needs to know of the active workers. The `shadow` module gives the words meaning.
@@ -49,6 +49,7 @@ pub(crate) struct State {
     pub lane_loop: Cell<LoopState>,
     /// How many lane loops have started, which tells the checker one from the next.
     pub loops_started: Cell<u64>,
+    /// A screening copy leaves it whole.
     pub chunk: Cell<Chunk>,
     /// The longest period of any `Lanes` that the launch has made lane by lane, or 1.
     pub pattern: Cell<u8>,
@@ -94,17 +95,17 @@ pub(crate) fn is_screening() -> bool {
     matches!(checking(), Checking::Screening)
 }
 
-/// The two flags that scalar arithmetic tests: how the copy checks, and whether it has F16C.
+/// The two flags that scalar arithmetic tests: how the copy checks, and how it converts halves.
 #[inline(always)]
-pub(crate) fn flags() -> (Checking, f16c::Flag) {
-    (checking(), f16c::flag())
+pub(crate) fn flags() -> (Checking, f16c::Conversions) {
+    (checking(), f16c::conversions())
 }
 
 /// Stores the flags again after a call that has not changed them, so that the compiler goes on knowing their values.
 #[inline(always)]
-pub(crate) fn restate((checking, has_f16c): (Checking, f16c::Flag)) {
+pub(crate) fn restate((checking, conversions): (Checking, f16c::Conversions)) {
     with(|state| state.checking.set(checking));
-    f16c::restore(has_f16c);
+    f16c::set_conversions(conversions);
 }
 
 #[inline]
@@ -137,14 +138,16 @@ pub(crate) fn worker_in_order(at: usize) -> usize {
 #[inline]
 pub(crate) fn run_alone(worker: usize) {
     with(|state| state.plain.set(Some(worker as u8)));
-    switch_to(ActiveWorkers::only(worker));
+    switch_to::<Host>(ActiveWorkers::only(worker));
 }
 
 /// Makes `workers` the active ones, and gives those that were.
 #[inline]
-pub(crate) fn switch_to(workers: ActiveWorkers) -> ActiveWorkers {
+pub(crate) fn switch_to<M: Engine>(workers: ActiveWorkers) -> ActiveWorkers {
     with(|state| {
-        state.key.set(AccessKey::CLOSED);
+        if !M::SCREENS {
+            state.key.set(AccessKey::CLOSED);
+        }
         state.workers.replace(workers)
     })
 }
@@ -190,9 +193,11 @@ impl State {
     pub fn begin_checking(&self, checking: Checking, workers: ActiveWorkers, order: [u8; WORKERS], plain: bool) {
         self.order.set(order);
         self.checking.set(checking);
-        self.plain.set(plain.then_some(0));
         self.workers.set(workers);
-        self.key.set(AccessKey::CLOSED);
+        if checking == Checking::General {
+            self.plain.set(plain.then_some(0));
+            self.key.set(AccessKey::CLOSED);
+        }
         self.chunk.set(Chunk::WHOLE);
     }
 

@@ -13,7 +13,7 @@ impl<M: Execution> View<M> {
     /// Whether the checker must hear of an access at `index`. It hears of the whole loop's in the first chunk.
     #[inline(always)]
     pub(super) fn is_noted(&self, index: LaneIndex<M>) -> bool {
-        M::CHECKED && (self.traits.is_tracked || self.traits.is_wary) && index.position == 0
+        M::CHECKED && (self.traits.is_tracked || self.traits.is_wary) && index.is_first
     }
 
     /// Tells the checker of a loop's accesses, from the element `index.start`, which is in bounds.
@@ -62,7 +62,11 @@ impl<M: Execution> View<M> {
         }
         let spot = self.lane_spot::<T>(index.start, index.count, false, site);
         self.note_lanes::<T>(index, 1, false, site);
-        index.with_tail_filled(Lanes::from_raw(spot.load()))
+        index.with_tail_filled(
+            Lanes::from_raw(spot.load()),
+            #[inline(always)]
+            || spot.first(),
+        )
     }
 
     #[inline(always)]
@@ -123,7 +127,7 @@ impl<M: Execution> View<M> {
                 None => self.out_of_bounds::<T>(index.start, step, false, site),
             }
         });
-        if M::SCREENS { index.with_tail_filled(lanes) } else { lanes }
+        if M::SCREENS { index.with_tail_filled(lanes, || T::from_raw(lanes.0[0])) } else { lanes }
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use crate::{
     execution::{Engine, Host},
     numbers::{Generator, control::Generators},
     shadow::{Checker, Screen, ScreenScope, Tables},
-    simd::isa::{Isa, Portable},
+    simd::isa::{Isa, Portable, f16c::Conversions},
 };
 
 /// The parameter that `#[vertex]` adds to a struct and its functions: which copy of the body is running.
@@ -71,8 +71,9 @@ impl fmt::Debug for Screener<'_> {
     }
 }
 
+/// `IS_VECTORISED` is whether the compiler is likely to vectorise the body's plain loops.
 #[derive(Clone, Copy)]
-pub(crate) struct Fast<'t, I> {
+pub(crate) struct Fast<'t, I, const IS_VECTORISED: bool> {
     pub generators: &'t Generators,
     pub isa: PhantomData<I>,
 }
@@ -95,17 +96,18 @@ pub(crate) struct General<'t> {
 }
 
 // A lane closure may capture an edge: the checker follows what it does through one.
-impl<I> RefUnwindSafe for Fast<'_, I> {}
+impl<I, const IS_VECTORISED: bool> RefUnwindSafe for Fast<'_, I, IS_VECTORISED> {}
 impl<I> RefUnwindSafe for Screening<'_, I> {}
 impl RefUnwindSafe for General<'_> {}
 
-impl<I: Isa> Engine for Fast<'_, I> {
+impl<I: Isa, const IS_VECTORISED: bool> Engine for Fast<'_, I, IS_VECTORISED> {
     type Isa = I;
+    const CONVERSIONS: Conversions = Conversions::of::<I>(IS_VECTORISED);
     const CHECKED: bool = false;
     const GENERAL: bool = false;
 }
 
-impl<I: Isa> Execution for Fast<'_, I> {
+impl<I: Isa, const IS_VECTORISED: bool> Execution for Fast<'_, I, IS_VECTORISED> {
     #[inline(always)]
     fn generators(&self) -> &[Cell<Generator>] {
         self.generators

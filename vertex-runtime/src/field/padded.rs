@@ -64,7 +64,7 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padd
             return Lanes::splat(self.start.load(padded, site));
         }
         let (view, packed) = (&padded.0, Padded::<T, FROM, TO, M>::packed);
-        let grain = if M::CHECKED && self.position == 0 { state::workers().grain as usize } else { 0 };
+        let grain = if M::CHECKED && self.is_first { state::workers().grain as usize } else { 0 };
         assert!((self.start | grain).is_multiple_of(TO), "lanes and workers must take whole groups of a padded view");
         let spot = view.lane_spot::<T>(packed(self.start), packed(self.count), false, site);
         if view.is_noted(self) {
@@ -74,6 +74,10 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padd
             let run = Run::of_padded(offset, packed, in_bounds, view.touch(size_of::<T>(), false), site);
             view.note_run(run, Indexing::Irregular);
         }
-        self.with_tail_filled(Lanes::from_raw(spot.load_padded::<FROM, TO>()))
+        self.with_tail_filled(
+            Lanes::from_raw(spot.load_padded::<FROM, TO>()),
+            #[inline(always)]
+            || spot.first(),
+        )
     }
 }

@@ -49,13 +49,14 @@ impl<'t> Context<'t> {
     }
 
     #[inline(always)]
-    fn frame<M>(&self, mode: M) -> Frame<M> {
+    fn frame<M: Engine>(&self, mode: M) -> Frame<M> {
+        f16c::set_conversions(M::CONVERSIONS);
         Frame { memory: self.memory.as_ptr().cast::<u8>().cast_mut(), slots: self.slots, first: 0, mode }
     }
 
     /// The thread must be ready for this copy: see [`Spot::assume_copy`].
     #[inline(always)]
-    pub(crate) fn fast<I: Isa>(&self) -> Frame<Fast<'t, I>> {
+    pub(crate) fn fast<I: Isa, const IS_VECTORISED: bool>(&self) -> Frame<Fast<'t, I, IS_VECTORISED>> {
         self.frame(Fast { generators: self.generators, isa: PhantomData })
     }
 
@@ -252,11 +253,11 @@ impl<T: Plain, M: Engine> Spot<T, M> {
                     Checking::Off
                 }
             };
-            // SAFETY: a spot exists only inside a body. The executor sets both flags for its copy before it starts,
-            // and refuses to start another launch on the thread until it ends.
+            // SAFETY: a spot exists only inside a body. Both flags are set for its copy before it starts,
+            // and the executor refuses to start another launch on the thread until it ends.
             unsafe {
                 std::hint::assert_unchecked(state::checking() == checking);
-                std::hint::assert_unchecked(f16c::is_enabled() == (M::Isa::HAS_F16C && !M::GENERAL));
+                std::hint::assert_unchecked(f16c::conversions() == M::CONVERSIONS);
             }
         }
     }
@@ -282,6 +283,12 @@ impl<T: Element, M: Engine> Spot<[T; LANES], M> {
         const { assert!(cfg!(target_endian = "little") && size_of::<Raw<T>>() == size_of::<[T; LANES]>()) };
         // SAFETY: the place is as big as the array and initialised (1, 2), and any bytes are valid machine numbers.
         unsafe { ptr::read_unaligned(self.0.cast()) }
+    }
+
+    /// Lane 0, by a load of its own. Were it taken from the lanes, the compiler would break them up.
+    #[inline(always)]
+    pub fn first(&self) -> T {
+        Spot::<T, M>(self.0, PhantomData).read()
     }
 
     #[inline(always)]

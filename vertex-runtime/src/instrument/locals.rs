@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{Probe, types::downcast};
 use crate::{
-    execution::{Engine, Incident, Site, doubt, progress, report, stack, state},
+    execution::{Engine, Incident, Site, doubt, progress, report, stack},
     finding::Kind,
     numbers::{Half, SITE_OF_SUM},
 };
@@ -69,7 +69,7 @@ impl<M: Engine> Probe<M> {
     /// Comes before printing, or anything else that should not happen twice, as it would if a screening copy did it.
     #[inline(always)]
     pub fn effect(self) {
-        if const { Self::CAN_CHECK && !M::GENERAL } && state::is_screening() {
+        if M::is_screening() {
             doubt();
         }
     }
@@ -87,7 +87,8 @@ impl<M: Engine> Probe<M> {
     #[inline(always)]
     #[track_caller]
     pub fn bounded<I: Iterator>(self, iterator: I) -> I {
-        if Self::is_on() {
+        // Counting the steps of a very short loop would cost as much as taking them.
+        if Self::is_on() && (!M::SCREENS || iterator.size_hint().0 > 8) {
             progress::charge_steps(iterator.size_hint().0 as u64, Site::caller());
         }
         iterator
@@ -105,7 +106,7 @@ impl<M: Engine> Probe<M> {
             #[inline(always)]
             move |term| {
                 if const { Self::CAN_CHECK } && Self::is_on() {
-                    total.add::<PRODUCT, _>(term, site);
+                    total.add::<M, PRODUCT, _>(term, site);
                 }
             },
         )
@@ -121,7 +122,7 @@ struct Total {
 
 impl Total {
     #[inline]
-    fn add<const PRODUCT: bool, T>(&mut self, term: &T, site: Site) {
+    fn add<M: Engine, const PRODUCT: bool, T>(&mut self, term: &T, site: Site) {
         use crate::{
             numbers::{float_check::Outcome, integer_check},
             simd::kernels::operation::{ADD, MULTIPLY},
@@ -130,7 +131,7 @@ impl Total {
         downcast!(term: T as f32 => {
             let before = self.float.unwrap_or(if PRODUCT { 1.0 } else { 0.0 });
             let after = *self.float.insert(if PRODUCT { before * term } else { before + term });
-            Outcome::of_operator(ADD, after, before, term).check(site);
+            Outcome::of_operator(ADD, after, before, term).check::<M>(site);
         });
         downcast!(term: T as f64 => { _ = term; super::operators::double_precision(site) });
         downcast!(term: T as usize, isize, u32, i32, u64, i64, u16, i16, u8, i8 => {

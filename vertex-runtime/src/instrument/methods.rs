@@ -229,7 +229,7 @@ floats! {
 #[track_caller]
 fn checked<M: Engine>(result: f32, a: f32, b: f32) -> f32 {
     if M::is_checked() {
-        Outcome::of_function(result, a, b).check(Site::caller());
+        Outcome::of_function(result, a, b).check::<M>(Site::caller());
     }
     result
 }

@@ -21,7 +21,7 @@ macro_rules! operators {
         #[track_caller]
         pub fn $method<L, R>(self, left: &L, right: &R) {
             if const { Self::CAN_CHECK && size_of::<L>() <= 16 && size_of::<R>() <= 16 } && Self::is_on() {
-                $check::<$operation, TILE, L, R>(left, right, Site::caller());
+                $check::<$operation, TILE, M, L, R>(left, right, Site::caller());
             }
         }
     )*};
@@ -62,7 +62,7 @@ impl<M: Engine, const TILE: bool> Probe<M, TILE> {
 }
 
 #[inline]
-fn arithmetic<const OPERATION: u8, const TILE: bool, L, R>(a: &L, b: &R, site: Site) {
+fn arithmetic<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, b: &R, site: Site) {
     #[inline(always)]
     fn integers<const OPERATION: u8, T: TileInteger, R>(a: T, b: &R, site: Site) {
         if let Some(b) = as_primitive::<T, R>(b) {
@@ -72,7 +72,7 @@ fn arithmetic<const OPERATION: u8, const TILE: bool, L, R>(a: &L, b: &R, site: S
 
     if TILE {
         downcast!(a: L as f32 => if let Some(b) = as_primitive::<f32, R>(b) {
-            Outcome::of_operator(OPERATION, operate_on_floats::<OPERATION>(a, b), a, b).check(site);
+            Outcome::of_operator(OPERATION, operate_on_floats::<OPERATION>(a, b), a, b).check::<M>(site);
         });
         downcast!(a: L as usize, isize => integers::<OPERATION, _, R>(a, b, site));
         downcast!(a: L as f64 => { _ = a; double_precision(site) });
@@ -84,12 +84,12 @@ fn arithmetic<const OPERATION: u8, const TILE: bool, L, R>(a: &L, b: &R, site: S
 }
 
 #[inline]
-fn negation<const OPERATION: u8, const TILE: bool, L, R>(a: &L, _: &R, site: Site) {
+fn negation<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, _: &R, site: Site) {
     downcast!(a: L as i32, isize, i64, i16, i8, i128 => integer_check::check::<OPERATION, _>(a, 0, site));
 }
 
 #[inline]
-fn shift<const OPERATION: u8, const TILE: bool, L, R>(a: &L, b: &R, site: Site) {
+fn shift<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, b: &R, site: Site) {
     #[inline(always)]
     fn places<R>(b: &R) -> i128 {
         downcast!(b: R as i32, u32, usize, isize, u64, i64, u16, i16, u8, i8, u128, i128 => b as i128);
@@ -114,10 +114,10 @@ fn bits_on_tile<T: TileInteger>(_: T) -> u32 {
 }
 
 #[inline]
-fn comparison<const OPERATION: u8, const TILE: bool, L, R>(a: &L, b: &R, site: Site) {
+fn comparison<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, b: &R, site: Site) {
     if TILE {
         downcast!(a: L as f32 => if a.is_nan() || as_primitive::<f32, R>(b).is_some_and(f32::is_nan) {
-            float_check::compared_nan(OPERATION, site, None);
+            float_check::compared_nan::<M>(OPERATION, site, None);
         });
     }
 }

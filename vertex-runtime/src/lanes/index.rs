@@ -17,6 +17,8 @@ pub struct LaneIndex<M = Host> {
     pub(crate) start: usize,
     /// How many indices of the loop came before lane 0.
     pub(crate) position: usize,
+    /// Whether that is none. It is a constant in the code for most chunks.
+    pub(crate) is_first: bool,
     /// How many indices it stands for, from 1 to 32.
     pub(crate) count: usize,
     /// If its loop goes one index at a time: the lane that a store takes. A load then fills every lane.
@@ -43,10 +45,10 @@ impl<M: Engine> LaneIndex<M> {
         if self.is_whole() { lanes } else { Mask::from_bits(self.bits()).blend(lanes, others) }
     }
 
-    /// `lanes`, with zero past a tail. A screening copy repeats lane 0 instead, so that it can test every lane alike.
+    /// `lanes`, with zero past a tail. A screening copy repeats the `first` instead, so that it can test every lane alike.
     #[inline(always)]
-    pub(crate) fn with_tail_filled<T: Element>(self, lanes: Lanes<T, M>) -> Lanes<T, M> {
-        self.or_past_tail(lanes, Lanes::splat(if M::SCREENS { T::from_raw(lanes.0[0]) } else { T::default() }))
+    pub(crate) fn with_tail_filled<T: Element>(self, lanes: Lanes<T, M>, first: impl FnOnce() -> T) -> Lanes<T, M> {
+        self.or_past_tail(lanes, Lanes::splat(if M::SCREENS { first() } else { T::default() }))
     }
 
     /// The lanes that count: all of them, except in a loop's tail. The others are never stored.

@@ -197,38 +197,49 @@ impl<M: Engine> LaneLoop<M> {
         let is_single = self.one_by_one || is_off_pattern || plain.is_some();
         let outer = Outer::enter(self, is_single, site);
         let mut position = 0;
-        // The general copy is for rare settings, so it has one instance of the closure.
-        if !M::GENERAL && !is_single {
-            while position < self.count - self.count % LANES {
-                state = step(state, self.chunk_at(position, LANES));
-                position += LANES;
+        // The general copy is for rare launches, so it has one instance of the closure. A screening copy takes its first
+        // chunk with what is left, so that the code for the others notes nothing.
+        let whole_chunks = if M::GENERAL || is_single { 0 } else { self.count - self.count % LANES };
+        loop {
+            if !M::GENERAL && (!M::SCREENS || position > 0) {
+                while position < whole_chunks {
+                    state = step(state, LaneIndex { is_first: false, ..self.chunk_at(position, LANES) });
+                    position += LANES;
+                }
             }
-        }
-        while position < self.count {
+            if position >= self.count {
+                break;
+            }
             let index = if is_single {
                 let lane = (if is_off_pattern { self.start + position } else { position }) % LANES;
-                LaneIndex { start: self.start + position, position, count: 1, single: Some(lane), engine: PhantomData }
+                LaneIndex { single: Some(lane), ..self.index_at(position, 1) }
             } else {
                 self.chunk_at(position, LANES.min(self.count - position))
             };
             position += index.count;
-            if !is_single || begin_index(M::CHECKED, index.start, index.position, index.single, self.workers, plain) {
+            if !is_single || begin_index::<M>(index.start, index.position, index.single, self.workers, plain) {
                 state = step(state, index);
             }
-            if !M::GENERAL && !is_single {
+            if !M::CHECKED && !is_single {
                 break;
             }
         }
         if let Some(outer) = outer {
-            outer.resume(M::CHECKED);
+            outer.resume::<M>();
         }
         state
     }
 
     #[inline(always)]
+    fn index_at(self, position: usize, count: usize) -> LaneIndex<M> {
+        let (start, is_first) = (self.start + position, position == 0);
+        LaneIndex { start, position, is_first, count, single: None, engine: PhantomData }
+    }
+
+    #[inline(always)]
     fn chunk_at(self, position: usize, count: usize) -> LaneIndex<M> {
-        let index = LaneIndex { start: self.start + position, position, count, single: None, engine: PhantomData };
-        if M::CHECKED {
+        let index = self.index_at(position, count);
+        if M::GENERAL {
             state::set_chunk(Chunk::new(position, index.bits()));
         }
         index
@@ -250,28 +261,21 @@ impl Outer {
         let pace = if is_single { Pace::OneByOne } else { Pace::Chunks };
         (M::CHECKED || is_single).then(
             #[inline(always)]
-            || Self::suspend(M::CHECKED, inner.start, inner.count, pace, inner.workers, site),
+            || Self::suspend::<M>(inner.start, inner.count, pace, inner.workers, site),
         )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn suspend(
-        checked: bool,
-        start: usize,
-        count: usize,
-        pace: Pace,
-        workers: Option<ActiveWorkers>,
-        site: Site,
-    ) -> Self {
+    fn suspend<M: Engine>(start: usize, count: usize, pace: Pace, workers: Option<ActiveWorkers>, site: Site) -> Self {
         let mut outer = Self { lane_loop: None, workers: state::workers() };
         if lane_loop::current().pace.is_some() {
             std::hint::cold_path();
             outer.lane_loop = Some((lane_loop::current(), state::chunk()));
         }
-        if checked {
-            lane_loop::enter(start, count, pace, site);
+        if M::CHECKED {
+            lane_loop::enter::<M>(start, count, pace, site);
             if let Some(workers) = workers.filter(|_| pace == Pace::Chunks) {
-                state::switch_to(workers);
+                state::switch_to::<M>(workers);
             }
         } else {
             lane_loop::set_current(LoopState { pace: Some(pace), ..LoopState::NONE });
@@ -280,12 +284,14 @@ impl Outer {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn resume(self, checked: bool) {
+    fn resume<M: Engine>(self) {
         let (lane_loop, chunk) = self.lane_loop.unwrap_or((LoopState::NONE, Chunk::WHOLE));
-        if checked {
+        if M::CHECKED {
             lane_loop::check_folds_reduced();
-            state::set_chunk(chunk);
-            state::switch_to(self.workers);
+            if M::GENERAL {
+                state::set_chunk(chunk);
+            }
+            state::switch_to::<M>(self.workers);
         }
         lane_loop::set_current(lane_loop);
     }
@@ -293,8 +299,7 @@ impl Outer {
 
 /// Starts one index of a loop that goes one at a time. It is false if the index is not that of the `plain` worker.
 #[inline]
-fn begin_index(
-    checked: bool,
+fn begin_index<M: Engine>(
     index: usize,
     position: usize,
     lane: Option<usize>,
@@ -302,16 +307,18 @@ fn begin_index(
     plain: Option<u8>,
 ) -> bool {
     let lane = lane.unwrap_or(0);
-    if checked {
+    if M::CHECKED {
         lane_loop::check_folds_reduced();
         if let Some(set) = workers.map(|workers| workers.at(position as u32)) {
             if plain.is_some_and(|worker| set >> worker & 1 == 0) {
                 return false;
             }
             if state::workers() != (ActiveWorkers { set, grain: 0 }) {
-                state::switch_to(ActiveWorkers { set, grain: 0 });
+                state::switch_to::<M>(ActiveWorkers { set, grain: 0 });
             }
         }
+    }
+    if M::GENERAL {
         state::set_chunk(Chunk::new(0, 1 << lane));
     }
     lane_loop::set_current(LoopState { index: index as u32, lane: lane as u8, ..lane_loop::current() });

@@ -2,25 +2,26 @@
 
 use std::{
     cmp::Ordering,
+    fmt,
     marker::PhantomData,
     ops::{BitAnd, BitOr, BitXor, Not},
 };
 
-use super::{Engine, Host, IntoLanes, Lanes};
+use super::{Engine, Host, IntoLanes, LANES, Lanes};
 use crate::{
     execution::{Site, lane_loop, state},
     numbers::{Element, Number, float_check},
-    simd::kernels::{self, operation::*},
+    simd::{Truths, kernels::operation::*},
 };
 
 /// One truth value a lane, from a comparison.
-#[derive(Clone, Copy, Debug)]
-pub struct Mask<M = Host>(u32, PhantomData<M>);
+#[derive(Clone, Copy)]
+pub struct Mask<M = Host>(Truths, PhantomData<M>);
 
 impl<M: Engine> Mask<M> {
     #[inline(always)]
     pub(crate) fn from_bits(bits: u32) -> Self {
-        Self(bits, PhantomData)
+        Self(Truths::from_bits::<M::Isa>(bits), PhantomData)
     }
 
     /// `yes` in the lanes that are true, and `no` in the others.
@@ -35,7 +36,7 @@ impl<M: Engine> Mask<M> {
     /// [`select`](Self::select), where what is passed over has been compared or is of no account.
     #[inline(always)]
     pub(super) fn blend<T: Element>(self, yes: Lanes<T, M>, no: Lanes<T, M>) -> Lanes<T, M> {
-        Lanes::from_raw(kernels::select::<M::Isa, _>(self.0, &yes.0, &no.0))
+        Lanes::from_raw(self.0.select::<M::Isa, _>(&yes.0, &no.0))
     }
 
     /// The truth values as elements, to store.
@@ -49,12 +50,18 @@ impl<M: Engine> Mask<M> {
     #[track_caller]
     pub fn count(self) -> usize {
         if lane_loop::single_index().is_some() {
-            return (self.0 >> lane_loop::current().lane & 1) as usize;
+            return (self.0.bits >> lane_loop::current().lane & 1) as usize;
         }
         if M::CHECKED {
             lane_loop::refuse_in_chunks(Site::caller(), "`count` makes one scalar of 32 indices");
         }
-        self.0.count_ones() as usize
+        self.0.bits.count_ones() as usize
+    }
+}
+
+impl<M> fmt::Debug for Mask<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..LANES).map(|lane| self.0.bits >> lane & 1 == 1)).finish()
     }
 }
 
@@ -63,7 +70,7 @@ impl<M: Engine> Not for Mask<M> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self::from_bits(!self.0)
+        Self(self.0.not::<M::Isa>(), PhantomData)
     }
 }
 
@@ -74,7 +81,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self::from_bits(self.0.$method(other.0))
+                Self(self.0.$method::<M::Isa>(other.0), PhantomData)
             }
         }
     )*};
@@ -94,14 +101,14 @@ impl<T: Number, M: Engine> Lanes<T, M> {
     /// A comparison that does not report NaN. A screening copy doubts it all the same.
     #[inline(always)]
     pub(super) fn compare<const OPERATION: u8>(self, other: Self) -> Mask<M> {
-        Mask::from_bits(T::compare::<M, OPERATION>(&self.0, &other.0))
+        Mask(T::compare::<M, OPERATION>(&self.0, &other.0), PhantomData)
     }
 
     #[inline(always)]
     #[track_caller]
     fn compare_checked<const OPERATION: u8>(self, other: Self) -> Mask<M> {
         if const { M::GENERAL && T::TYPE.is_float() } {
-            let unordered = (self.is_nan() | other.is_nan()).0;
+            let unordered = (self.is_nan() | other.is_nan()).0.bits;
             if unordered != 0 {
                 report_nan(OPERATION, unordered, Site::caller());
             }
@@ -162,7 +169,7 @@ impl<T: Number, M: Engine> Lanes<T, M> {
 #[inline(never)]
 fn report_nan(operation: u8, unordered: u32, site: Site) {
     let lanes = state::chunk().lanes().filter(|lane| unordered >> lane & 1 == 1);
-    lanes.for_each(|lane| float_check::compared_nan(operation, site, Some(lane)));
+    lanes.for_each(|lane| float_check::compared_nan::<Host>(operation, site, Some(lane)));
 }
 
 /// Nothing implements this. It is how `lanes > x` gets an error that says what to write.

@@ -33,11 +33,11 @@ impl<T: Element, M: Engine> Lanes<T, M> {
     #[inline(always)]
     pub(super) fn combine_all(mut self, combine: impl Fn(Self, Self) -> Self + Copy) -> T {
         // Every lane counts here, whichever index of an outer loop is executing.
-        let outer = if M::CHECKED { state::replace_chunk(Chunk::WHOLE) } else { Chunk::WHOLE };
+        let outer = if M::GENERAL { state::replace_chunk(Chunk::WHOLE) } else { Chunk::WHOLE };
         for _ in 0..LANES.ilog2() {
             self = self.pair_up(self, combine);
         }
-        if M::CHECKED {
+        if M::GENERAL {
             state::set_chunk(outer);
         }
         self.lane(0)

@@ -2,9 +2,9 @@
 
 use super::control::Exception;
 use crate::{
-    execution::{self, Site, doubt, state},
+    execution::{self, Engine, Site, doubt, state},
     finding::Kind,
-    simd::kernels::operation::{DIVIDE, EQUAL},
+    simd::kernels::operation::{DIVIDE, EQUAL, MULTIPLY},
 };
 
 /// One operation, with its result in float.
@@ -15,33 +15,37 @@ pub struct Outcome {
     pub(crate) operands: [f32; 2],
     /// Whether an infinite result is exact, as those of `1 / 0` and `ln(0)` are. IEEE 754 calls that a division by zero.
     pub(crate) at_pole: bool,
-    /// Whether it comes from one instruction of the host, and not from a function.
-    pub(crate) is_of_operator: bool,
+    /// Whether it is a sum, a difference or a product.
+    pub(crate) is_simple: bool,
 }
 
 impl Outcome {
     #[inline(always)]
     pub(crate) fn of_operator(operation: u8, result: f32, a: f32, b: f32) -> Self {
-        Self { result, operands: [a, b], at_pole: operation == DIVIDE && b == 0.0, is_of_operator: true }
+        Self { result, operands: [a, b], at_pole: operation == DIVIDE && b == 0.0, is_simple: operation <= MULTIPLY }
     }
 
     /// Each function of [`Float`](super::Float) that has a pole has it where its first operand is zero.
     #[inline(always)]
     pub(crate) fn of_function(result: f32, a: f32, b: f32) -> Self {
-        Self { result, operands: [a, b], at_pole: a == 0.0, is_of_operator: false }
+        Self { result, operands: [a, b], at_pole: a == 0.0, is_simple: false }
     }
 
     /// Reports what scalar code has raised. The caller knows that a checked copy is running.
     #[inline(always)]
-    pub(crate) fn check(self, site: Site) {
-        if state::is_screening() {
-            // The host notes a subnormal when it is compared, and an operator's infinity when it is made.
-            if self.result.is_nan() || !self.is_of_operator && (self.result.is_infinite() || self.result.is_subnormal())
-            {
+    pub(crate) fn check<M: Engine>(self, site: Site) {
+        if M::is_screening() {
+            // The host notes a subnormal when it is compared, and an overflow when it happens.
+            if if self.is_simple { self.result.is_nan() } else { !self.result.is_normal() && self.result != 0.0 } {
                 doubt();
             }
-            return;
+        } else {
+            self.report(site);
         }
+    }
+
+    #[inline(always)]
+    fn report(self, site: Site) {
         // Doubling the bits drops the sign, and the subtraction wraps zero and the subnormals to the top.
         let (doubled, least) = (self.result.to_bits() << 1, f32::MIN_POSITIVE.to_bits() << 1);
         if doubled.wrapping_sub(least) >= (f32::INFINITY.to_bits() << 1) - least {
@@ -89,10 +93,10 @@ fn raise_scalar(result: f32, a: f32, b: f32, at_pole: bool, site: Site) {
 
 /// Reports a comparison with NaN. `==` and `!=` are how code asks for NaN, so they can only trap.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn compared_nan(operation: u8, site: Site, lane: Option<usize>) {
+pub(crate) fn compared_nan<M: Engine>(operation: u8, site: Site, lane: Option<usize>) {
     std::hint::cold_path();
     let flags = state::flags();
-    match (state::is_screening(), operation) {
+    match (M::is_screening(), operation) {
         (true, EQUAL) => return,
         (true, _) => doubt(),
         (false, EQUAL) => Exception::NanCompared.trap(site, lane),

@@ -10,7 +10,7 @@ use half::f16;
 
 use super::{float_check, minifloat::Minifloat, rounding, scalar::Computed};
 use crate::{
-    execution::{Site, doubt, state},
+    execution::{Host, Site, doubt, state},
     simd::{isa::f16c, kernels::operation::*},
 };
 
@@ -87,12 +87,12 @@ impl Half {
     /// A float has more than twice a half's precision, so rounding by way of it loses nothing.
     #[inline(always)]
     pub(crate) fn round(result: f32, at_pole: bool, site: Site) -> Self {
-        if !state::is_checked() {
-            Self::from_bits(f16c::narrow_vectorisably(result))
-        } else if result.abs() < Self::OVERFLOW_THRESHOLD
-            && let Some(bits) = f16c::narrow_one(result)
+        if let Some(bits) = f16c::narrow_one(result)
+            && result.abs() < Self::OVERFLOW_THRESHOLD
         {
             Self::from_bits(bits)
+        } else if !state::is_checked() {
+            Self::from_f32(result)
         } else if state::is_screening() {
             doubt()
         } else {
@@ -109,7 +109,7 @@ impl Half {
     fn compared<const OPERATION: u8>(self, other: Self) -> (f32, f32) {
         let (a, b) = (self.widened(), other.widened());
         if state::is_checked() && (a.is_nan() || b.is_nan()) {
-            float_check::compared_nan(OPERATION, Site::caller(), None);
+            float_check::compared_nan::<Host>(OPERATION, Site::caller(), None);
         }
         (a, b)
     }

@@ -39,15 +39,14 @@ impl Minifloat {
     /// Rounds to nearest, ties to even, and saturates. NaN saturates too.
     #[inline(always)]
     pub const fn narrow(self, magnitude: f32) -> u32 {
-        let magnitude = if magnitude < self.max { magnitude } else { self.max };
-        let dropped = self.dropped_bits();
-        // In this sum the last place is worth one subnormal step, so the adder does the rounding.
-        let anchor = self.least_normal().to_bits() + (dropped << 23);
-        let subnormal = (magnitude + f32::from_bits(anchor)).to_bits().wrapping_sub(anchor);
-        let bits = magnitude.to_bits();
-        let nudge = (1 << (dropped - 1)) - 1 + ((bits >> dropped) & 1);
-        let normal = bits.wrapping_sub(self.rebias()).wrapping_add(nudge) >> dropped;
-        if magnitude < self.least_normal() { subnormal } else { normal }
+        // The bits of floats that are not negative are in the same order as their values.
+        let (bits, least, dropped) = (magnitude.to_bits(), self.least_normal().to_bits(), self.dropped_bits());
+        let bits = if bits < self.max.to_bits() { bits } else { self.max.to_bits() };
+        let power = bits & f32::INFINITY.to_bits();
+        let anchor = if power > least { power } else { least } + (dropped << 23);
+        // In this sum the last place is worth the format's, so the adder rounds, and leaves the mantissa in the low bits.
+        let mantissa = (f32::from_bits(bits) + f32::from_bits(anchor)).to_bits() - anchor;
+        mantissa + ((anchor - least - (dropped << 23)) >> dropped)
     }
 
     /// What [`narrow`](Self::narrow) and then [`widen`](Self::widen) give, without leaving floats. NaN stays NaN.

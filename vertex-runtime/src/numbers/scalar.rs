@@ -4,7 +4,7 @@
 
 use super::{Half, float_check::Outcome, integer_check, lanewise::Stored};
 use crate::{
-    execution::{Site, doubt, state},
+    execution::{Host, Site, doubt, state},
     simd::{isa::f16c, kernels::operation::*},
 };
 
@@ -117,7 +117,7 @@ impl Converted for f32 {
     #[inline(always)]
     fn from_outcome(outcome: Outcome) -> Self {
         if state::is_checked() {
-            outcome.check(Site::caller());
+            outcome.check::<Host>(Site::caller());
         }
         outcome.result
     }

@@ -2,6 +2,7 @@
 
 use std::{cell::Cell, ops::Range};
 
+use super::Backoff;
 use crate::{
     descriptor::{Descriptor, Role, VertexKind},
     finding::{Kind, Level},
@@ -49,8 +50,7 @@ pub(crate) struct Plan {
     pub saved_bytes: usize,
     /// The epoch of memory at which every field was last seen to be wholly written.
     written_at: Cell<u64>,
-    /// How many more launches go straight to the checker, because the screen has lately been no help.
-    pub unscreened: Cell<u8>,
+    pub screening: Backoff,
 }
 
 impl Plan {
@@ -79,7 +79,7 @@ impl Plan {
             saved: 0,
             saved_bytes: 0,
             written_at: Cell::new(0),
-            unscreened: Cell::new(0),
+            screening: Backoff::default(),
         };
         let is_integer = |&field: &usize| !descriptor.fields[field].element.is_float();
         plan.sparse = members(plan.writable & !plan.must_fill).filter(is_integer).map(|field| 1 << field).sum();

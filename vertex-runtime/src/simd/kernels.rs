@@ -3,7 +3,7 @@
 //! Each is a function of its own, with the instruction set enabled. The compiler then simplifies it once and inlines
 //! the few instructions that are left, and an unoptimised build keeps small stack frames.
 
-use fearless_simd::{Select, Simd, SimdElement, prelude::*};
+use fearless_simd::{Simd, SimdElement, i32x16, prelude::*};
 
 use super::{LANES, isa::Isa};
 
@@ -14,20 +14,52 @@ pub trait Primitive: SimdElement + PartialEq + 'static {
     /// Numbers in one piece.
     const PIECE: usize = if size_of::<Self>() == 8 { 8 } else { 16 };
     const PIECES: usize = LANES / Self::PIECE;
+
+    /// The mask as a word for each lane, if the lanes are words.
+    #[inline(always)]
+    fn mask_to_words<S: Simd>(_: PieceMask<Self, S>) -> Option<i32x16<S>> {
+        None
+    }
+
+    /// The other way, if that is quick.
+    #[inline(always)]
+    fn mask_from_words<S: Simd>(_: i32x16<S>) -> Option<PieceMask<Self, S>> {
+        None
+    }
 }
+
+pub type PieceMask<R, S> = <<R as Primitive>::Piece<S> as SimdBase<S>>::Mask;
 
 macro_rules! primitives {
-    ($($primitive:ty => $piece:ident),*) => {$(
+    ($($primitive:ty => $piece:ident),*; $methods:tt) => {$(primitives!($primitive => $piece $methods);)*};
+    ($primitive:ty => $piece:ident { $($methods:tt)* }) => {
         impl Primitive for $primitive {
             type Piece<S: Simd> = fearless_simd::$piece<S>;
+
+            $($methods)*
         }
-    )*};
+    };
 }
 
-primitives!(
-    u8 => u8x16, i8 => i8x16, u16 => u16x16, i16 => i16x16, u32 => u32x16, i32 => i32x16, u64 => u64x8, i64 => i64x8,
-    f32 => f32x16
-);
+primitives!(u8 => u8x16, i8 => i8x16, u64 => u64x8, i64 => i64x8; {});
+primitives!(u16 => u16x16, i16 => i16x16; {
+    #[inline(always)]
+    fn mask_from_words<S: Simd>(words: i32x16<S>) -> Option<PieceMask<Self, S>> {
+        let (low, high) = words.split();
+        Some(low.saturating_narrow(high).simd_lt(0))
+    }
+});
+primitives!(u32 => u32x16, i32 => i32x16, f32 => f32x16; {
+    #[inline(always)]
+    fn mask_to_words<S: Simd>(mask: PieceMask<Self, S>) -> Option<i32x16<S>> {
+        Some(mask.to_vector())
+    }
+
+    #[inline(always)]
+    fn mask_from_words<S: Simd>(words: i32x16<S>) -> Option<PieceMask<Self, S>> {
+        Some(words.simd_lt(0))
+    }
+});
 
 /// Piece number `at` of `lanes`.
 #[inline(always)]
@@ -48,24 +80,6 @@ pub fn build<I: Isa, R: Primitive>(make: impl Fn(I::Simd, usize) -> R::Piece<I::
                 at += 1;
             }
             lanes
-        },
-    )
-}
-
-/// One bit a lane, from the masks of the pieces.
-#[inline(always)]
-pub fn test<I: Isa, R: Primitive>(
-    make: impl Fn(I::Simd, usize) -> <R::Piece<I::Simd> as SimdBase<I::Simd>>::Mask,
-) -> u32 {
-    I::simd().vectorize(
-        #[inline(always)]
-        || {
-            let (mut bits, mut at) = (0, 0);
-            while at < R::PIECES {
-                bits |= (make(I::simd(), at).to_bitmask() as u32) << (at * R::PIECE);
-                at += 1;
-            }
-            bits
         },
     )
 }
@@ -107,18 +121,6 @@ pub fn splat<I: Isa, R: Primitive>(value: R) -> [R; LANES] {
     build::<I, R>(
         #[inline(always)]
         |simd, _| SimdBase::splat(simd, value),
-    )
-}
-
-#[inline(always)]
-pub fn select<I: Isa, R: Primitive>(bits: u32, set: &[R; LANES], clear: &[R; LANES]) -> [R; LANES] {
-    build::<I, R>(
-        #[inline(always)]
-        |simd, at| {
-            let mask: <R::Piece<I::Simd> as SimdBase<I::Simd>>::Mask =
-                SimdMask::from_bitmask(simd, (bits >> (at * R::PIECE)).into());
-            mask.select(piece(simd, set, at), piece(simd, clear, at))
-        },
     )
 }
 
@@ -273,21 +275,6 @@ pub fn binary<I: Isa, R: Primitive, const OPERATION: u8>(a: &[R; LANES], b: &[R;
                 operation::ADD => a + b,
                 operation::SUBTRACT => a - b,
                 _ => a * b,
-            }
-        },
-    )
-}
-
-#[inline(always)]
-pub fn compare<I: Isa, R: Primitive, const OPERATION: u8>(a: &[R; LANES], b: &[R; LANES]) -> u32 {
-    test::<I, R>(
-        #[inline(always)]
-        |simd, at| {
-            let (a, b) = (piece(simd, a, at), piece(simd, b, at));
-            match OPERATION {
-                operation::EQUAL => a.simd_eq(b),
-                operation::LESS => a.simd_lt(b),
-                _ => a.simd_le(b),
             }
         },
     )

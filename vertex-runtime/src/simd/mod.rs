@@ -7,9 +7,10 @@ mod instruction_set;
 pub(crate) mod isa;
 pub(crate) mod kernels;
 pub(crate) mod status;
+mod truths;
 
 pub use instruction_set::InstructionSet;
-pub(crate) use instruction_set::Tier;
+pub(crate) use truths::Truths;
 
 /// Elements in one [`Lanes`](crate::lanes::Lanes). It is the same on every host, so that sums are too.
 pub const LANES: usize = 32;

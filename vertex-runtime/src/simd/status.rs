@@ -3,9 +3,9 @@
 //! The compiler does not know of the record. It is good only for work that is done in a call which cannot be inlined.
 #![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "Rust has no safe way to read the status register"))]
 
-/// The sticky flags for a subnormal operand, a division by zero and an overflow.
+/// The sticky flags for a subnormal operand and an overflow.
 #[cfg(target_arch = "x86_64")]
-const WATCHED: u32 = 0b1110;
+const WATCHED: u32 = 0b1010;
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
@@ -16,7 +16,7 @@ fn register() -> u32 {
     register
 }
 
-/// Whether this thread has had a subnormal operand, a division by zero or an overflow since [`clear`].
+/// Whether this thread has had a subnormal operand or an overflow since [`clear`].
 #[inline(always)]
 pub fn is_raised() -> bool {
     #[cfg(target_arch = "x86_64")]
@@ -45,7 +45,7 @@ pub fn is_kept() -> bool {
             black_box(black_box(a) / black_box(b));
             was_clear && is_raised()
         };
-        let is_kept = [(f32::from_bits(1), 1e-9), (1.0, 0.0), (f32::MAX, 0.5)].into_iter().all(raises);
+        let is_kept = [(f32::from_bits(1), 1e-9), (f32::MAX, 0.5)].into_iter().all(raises);
         clear();
         is_kept
     });

@@ -18,7 +18,7 @@ use crate::{
         control::{self, Generators},
     },
     shadow::{Checker, FieldSet, Observer, Scope, Scratch, members},
-    simd::{InstructionSet, isa::f16c, status},
+    simd::status,
 };
 
 /// The workers that returned false, or what a body was unwound with.
@@ -89,7 +89,6 @@ impl Executor {
         body: impl FnOnce(&mut [u8]) -> u8,
     ) {
         let bytes = machine.memory.lend().0;
-        f16c::enable_for(self.settings.instruction_set);
         match unwind::quietly(|| body(bytes)) {
             Ok(0) => {}
             ending => {
@@ -154,11 +153,9 @@ impl Executor {
     /// Runs the screening copy if there is one to run, and gives whether that has done the launch.
     #[inline(always)]
     fn is_cleared_by_screen(&self, launch: &Launch, machine: &mut LaunchTile<'_>, unwritten: FieldSet) -> bool {
-        let (settings, unscreened) = (&self.settings, &launch.plan.unscreened);
         let Some(copies) = launch.instance.copies().filter(|_| self.screens) else { return false };
-        let Some(copy) = copies.screening(settings.instruction_set) else { return false };
-        if unscreened.get() > 0 || machine.observer.is_some() && settings.mode == Mode::Checked {
-            unscreened.set(unscreened.get().saturating_sub(1));
+        let Some(copy) = copies.screening(self.settings.instruction_set) else { return false };
+        if machine.observer.is_some() && self.settings.mode == Mode::Checked || !launch.plan.screening.is_due() {
             return false;
         }
         self.begin_checking(Checking::Screening, launch.plan.kind, machine, false);
@@ -170,11 +167,6 @@ impl Executor {
     fn begin_checking(&self, checking: Checking, kind: VertexKind, machine: &LaunchTile<'_>, plain: bool) {
         let settings = &self.settings;
         state::with(|state| state.begin_checking(checking, first_workers(kind), settings.worker_order.0, plain));
-        f16c::enable_for(if checking == Checking::General {
-            InstructionSet::PORTABLE
-        } else {
-            settings.instruction_set
-        });
         control::set_environment(settings.environment);
         progress::set_budget(self.budget);
         stack::begin_launch(machine.free_bytes, kind != VertexKind::Vertex);

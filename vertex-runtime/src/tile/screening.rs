@@ -10,8 +10,6 @@ use crate::{
     vertex::ScreeningCopy,
 };
 
-/// The launches that go straight to the checker after one that the screen could not clear.
-const AFTER_DOUBT: u8 = 7;
 /// A launch that must save more bytes than this is timed, since its body may use only a few of them.
 const TIMED_BYTES: usize = 8 << 10;
 /// If the whole launch then takes so many times as long as its body, the checker is the quicker.
@@ -36,16 +34,15 @@ pub(super) fn run(copy: ScreeningCopy, launch: &Launch, machine: &mut LaunchTile
         if unwritten & plan.writable != 0 {
             screen.add_stores(plan, unwritten & plan.writable, machine.memory.written_mut());
         }
-        if let (Some(start), Some(body_start), Some(body_end)) = (start, body_start, body_end)
-            && start.elapsed() > MOST_OVERHEAD * (body_end - body_start)
-        {
-            plan.unscreened.set(u8::MAX);
-        }
     } else {
         screen.undo(plan, bytes, generators);
         progress::rewind(steps);
-        plan.unscreened.set(AFTER_DOUBT);
     }
     screen.give_back(plan);
+    let is_worthwhile = match (start, body_start, body_end) {
+        (Some(start), Some(body_start), Some(body_end)) => start.elapsed() < MOST_OVERHEAD * (body_end - body_start),
+        _ => true,
+    };
+    plan.screening.note(is_clean && is_worthwhile);
     is_clean
 }

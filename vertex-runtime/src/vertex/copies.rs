@@ -38,20 +38,25 @@ pub(crate) struct Copies {
 
 impl Copies {
     pub const fn of<V: Body>() -> Self {
+        let portable = V::fast::<Portable, false> as FastCopy;
         #[cfg(target_arch = "x86_64")]
         let (fast, screening) = {
-            let (fast, screening) = (V::fast::<Avx2Isa> as FastCopy, V::screening::<Avx2Isa> as ScreeningCopy);
+            let (avx2, avx512): (FastCopy, FastCopy) = match V::LOOPS.is_vectorised {
+                true => (V::fast::<Avx2Isa, true>, V::fast::<Avx512Isa, true>),
+                false => (V::fast::<Avx2Isa, false>, V::fast::<Avx512Isa, false>),
+            };
             // With AVX-512 the compiler leaves up to 64 indices of a plain loop to scalar code, and takes a stride
             // with slow scatters. A screening copy's plain loops are seldom vectorised at all.
+            let screening = V::screening::<Avx2Isa> as ScreeningCopy;
             let widest: (FastCopy, ScreeningCopy) = match V::LOOPS {
-                Loops::Lanes => (V::fast::<Avx512Isa>, V::screening::<Avx512Isa>),
-                Loops::Flat => (V::fast::<Avx512Isa>, screening),
-                Loops::Intricate => (fast, screening),
+                Loops { may_have_lanes: true, .. } => (avx512, V::screening::<Avx512Isa>),
+                Loops { is_intricate: false, .. } => (avx512, screening),
+                Loops { is_intricate: true, .. } => (avx2, screening),
             };
-            ([V::fast::<Portable>, fast, widest.0], [None, Some(screening), Some(widest.1)])
+            ([portable, avx2, widest.0], [None, Some(screening), Some(widest.1)])
         };
         #[cfg(not(target_arch = "x86_64"))]
-        let (fast, screening) = ([V::fast::<Portable> as FastCopy; 3], [None; 3]);
+        let (fast, screening) = ([portable; 3], [None; 3]);
         Self { fast, screening, general: V::general }
     }
 
@@ -70,7 +75,12 @@ impl Copies {
 trait Enter: Body {
     const FIELDS: usize = Self::DESCRIPTOR.fields.len();
 
-    fn fast<I: Isa>(memory: &mut [u8], nothing: &mut (), slots: &SlotTable, generators: &Generators) -> u8 {
+    fn fast<I: Isa, const IS_VECTORISED: bool>(
+        memory: &mut [u8],
+        nothing: &mut (),
+        slots: &SlotTable,
+        generators: &Generators,
+    ) -> u8 {
         I::enter(
             memory,
             nothing,
@@ -78,7 +88,7 @@ trait Enter: Body {
             #[inline(always)]
             |memory, (), (slots, generators)| {
                 let context = Context::new(Cell::from_mut(memory).as_slice_of_cells(), slots, generators, None);
-                Self::run(context.fast::<I>().with_fields(Self::FIELDS))
+                Self::run(context.fast::<I, IS_VECTORISED>().with_fields(Self::FIELDS))
             },
         )
     }

@@ -39,15 +39,14 @@ pub trait Body: Declared {
     fn run<M: Execution>(frame: Frame<M>) -> u8;
 }
 
-/// What the loops of a body look like, which says how wide a vector suits it.
+/// What the loops of a body look like, which says how best to compile it.
 #[derive(Clone, Copy, Debug)]
-pub enum Loops {
-    /// It may have lanes.
-    Lanes,
-    /// Its plain loops each take consecutive indices, and none is inside another.
-    Flat,
-    /// Some are nested, and so probably short, or have a stride.
-    Intricate,
+pub struct Loops {
+    pub may_have_lanes: bool,
+    /// Whether some are nested, and so probably short, or have a stride.
+    pub is_intricate: bool,
+    /// Whether every innermost loop looks like one that the compiler can vectorise.
+    pub is_vectorised: bool,
 }
 
 /// What `compute` returns.
@@ -80,7 +79,7 @@ pub fn on_each_worker<M: Execution, S: Status>(_: M, compute: impl Fn(usize) -> 
     for at in 0..WORKERS {
         let worker = if M::CHECKED { state::worker_in_order(at) } else { at };
         if M::CHECKED {
-            state::switch_to(ActiveWorkers::only(worker));
+            state::switch_to::<M>(ActiveWorkers::only(worker));
         }
         failed |= u8::from(compute(worker).failed()) << worker;
     }

@@ -51,7 +51,7 @@ impl<'t> Fields<'t> {
         mode.monitor().checker.end_phase();
         on_each_worker(mode, phase);
         mode.monitor().checker.end_phase();
-        state::switch_to(ActiveWorkers::SUPERVISOR);
+        state::switch_to::<General<'_>>(ActiveWorkers::SUPERVISOR);
     }
 }
 

@@ -35,13 +35,13 @@ struct OnCacheLines<T>(T);
 #[inline(always)]
 fn add_pairs<T: Number, M: Execution>(low: Lanes<T, M>, high: Lanes<T, M>, site: Site) -> Lanes<T, M> {
     // Every lane counts here, whichever index of an outer loop is executing.
-    let outer = if M::CHECKED { state::replace_chunk(Chunk::WHOLE) } else { Chunk::WHOLE };
+    let outer = if M::GENERAL { state::replace_chunk(Chunk::WHOLE) } else { Chunk::WHOLE };
     let sums = low.pair_up(
         high,
         #[inline(always)]
         |even, odd| even.wrapping::<ADD>(odd, site),
     );
-    if M::CHECKED {
+    if M::GENERAL {
         state::set_chunk(outer);
     }
     sums

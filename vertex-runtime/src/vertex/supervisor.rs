@@ -41,6 +41,6 @@ impl<M: Execution> Supervisor<M> {
         } else if !self.0.screener().screen.end_phase(self.0.screener().scope.plan) {
             doubt();
         }
-        state::switch_to(next);
+        state::switch_to::<M>(next);
     }
 }

@@ -105,13 +105,13 @@ impl<M: Execution> Team<M> {
             let worker = if M::CHECKED { state::worker_in_order(at) } else { at };
             if takes_part::<M>(worker) {
                 if M::CHECKED {
-                    state::switch_to(ActiveWorkers::only(worker));
+                    state::switch_to::<M>(ActiveWorkers::only(worker));
                 }
                 body(worker);
             }
         }
         if M::CHECKED {
-            state::switch_to(outer);
+            state::switch_to::<M>(outer);
         }
     }
 
@@ -121,10 +121,10 @@ impl<M: Execution> Team<M> {
     pub fn leader(self, body: impl Fn() + Independent) {
         require_team::<M>(Site::caller());
         if takes_part::<M>(0) {
-            let outer = if M::CHECKED { state::switch_to(ActiveWorkers::only(0)) } else { ActiveWorkers::TEAM };
+            let outer = if M::CHECKED { state::switch_to::<M>(ActiveWorkers::only(0)) } else { ActiveWorkers::TEAM };
             body();
             if M::CHECKED {
-                state::switch_to(outer);
+                state::switch_to::<M>(outer);
             }
         }
     }

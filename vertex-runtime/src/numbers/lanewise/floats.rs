@@ -1,7 +1,7 @@
 //! Floats and halves in lanes, and their rounding to a narrower type.
 //!
-//! A screening copy does not test the result of an operator on floats. The host [notes](crate::simd::status) an
-//! overflow, a division by zero or a subnormal operand for it. A NaN or a subnormal result passes on through further
+//! A screening copy does not test a sum, a difference or a product of floats. The host [notes](crate::simd::status) an
+//! overflow or a subnormal operand for it. A NaN or a subnormal result passes on through further
 //! operators, and is looked for where its trace would be lost: at a store, a comparison, a choice or a conversion.
 //! The test there is for NaN, and takes a subnormal as its operand.
 //!
@@ -13,7 +13,7 @@ use crate::{
     execution::{Engine, Site, doubt, state},
     numbers::{Half, control, float_check::Outcome, rounding::Unrounded},
     simd::{
-        LANES,
+        LANES, Truths,
         isa::Isa,
         kernels::{self, Primitive, build, operation::*, piece},
     },
@@ -71,18 +71,20 @@ impl ComputedLanes for f32 {
     #[inline(always)]
     fn binary<M: Engine, const OPERATION: u8>(a: &Floats, b: &Floats, site: Site) -> Floats {
         let results = operate::<M, OPERATION>(a, b);
-        if M::GENERAL && kernels::any_abnormal::<M::Isa>(&results) {
+        if M::SCREENS && OPERATION == DIVIDE && kernels::may_be_non_finite::<M::Isa>(&results) {
+            doubt();
+        } else if M::GENERAL && kernels::any_abnormal::<M::Isa>(&results) {
             raise_each(Some(OPERATION), &mut { results }, &mut { *a }, &mut { *b }, site);
         }
         results
     }
 
     #[inline(always)]
-    fn compare<M: Engine, const OPERATION: u8>(a: &Floats, b: &Floats) -> u32 {
+    fn compare<M: Engine, const OPERATION: u8>(a: &Floats, b: &Floats) -> Truths {
         if M::SCREENS && kernels::any_nan::<M::Isa>(a) | kernels::any_nan::<M::Isa>(b) {
             doubt();
         }
-        kernels::compare::<M::Isa, _, OPERATION>(a, b)
+        Truths::compare::<M::Isa, _, OPERATION>(a, b)
     }
 
     #[inline(always)]
@@ -119,7 +121,7 @@ impl ComputedLanes for Half {
     }
 
     #[inline(always)]
-    fn compare<M: Engine, const OPERATION: u8>(a: &Raw<Self>, b: &Raw<Self>) -> u32 {
+    fn compare<M: Engine, const OPERATION: u8>(a: &Raw<Self>, b: &Raw<Self>) -> Truths {
         f32::compare::<M, OPERATION>(&M::Isa::widen(a), &M::Isa::widen(b))
     }
 
@@ -176,7 +178,8 @@ fn round_to_halves<M: Engine>(floats: &Floats, zero_at_pole: Option<&Floats>, si
         }
         halves
     } else if needs_exact_rounding::<M>(floats, Half::OVERFLOW_THRESHOLD) {
-        let poles = if let Some(operand) = zero_at_pole { f32::compare::<M, EQUAL>(operand, &[0.0; LANES]) } else { 0 };
+        let poles =
+            if let Some(operand) = zero_at_pole { f32::compare::<M, EQUAL>(operand, &[0.0; LANES]).bits } else { 0 };
         // Passed through a kernel, the result joins the other branch in registers and not in memory.
         kernels::copy::<M::Isa, _>(&exactly(&mut { *floats }, poles, site))
     } else {

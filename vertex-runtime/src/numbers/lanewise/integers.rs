@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::{ComputedLanes, ConvertedLanes, Raw, magnitudes};
 use crate::{
-    execution::{Engine, Site, state},
+    execution::{Engine, Site, doubt, state},
     numbers::{
         control::Exception,
         integer_check::{self, TileInteger},
@@ -60,6 +60,9 @@ macro_rules! integers {
                 if const { M::CHECKED && !matches!(OPERATION, AND | OR | XOR) }
                     && kernels::any_lane::<M::Isa, _>(a, b, &results, overflows::<OPERATION>)
                 {
+                    if M::SCREENS {
+                        doubt();
+                    }
                     stop_at_overflow::<OPERATION, _>(&mut { *a }, &mut { *b }, site);
                 }
                 results
@@ -71,7 +74,7 @@ macro_rules! integers {
                     ADD | SUBTRACT | MULTIPLY => kernels::binary::<M::Isa, _, OPERATION>(a, b),
                     DIVIDE => {
                         if M::CHECKED {
-                            report_zero_divisors(Self::compare::<M, EQUAL>(b, &[0; LANES]), site);
+                            report_zero_divisors(Self::compare::<M, EQUAL>(b, &[0; LANES]).bits, site);
                         }
                         std::array::from_fn(|lane| if b[lane] == 0 { 0 } else { a[lane].wrapping_div(b[lane]) })
                     }

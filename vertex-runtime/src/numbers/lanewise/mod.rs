@@ -15,8 +15,8 @@ use super::{
 use crate::{
     execution::{Engine, Site},
     simd::{
-        LANES,
-        kernels::{self, Primitive, build, per_lane, piece},
+        LANES, Truths,
+        kernels::{Primitive, build, per_lane, piece},
     },
 };
 
@@ -66,10 +66,10 @@ pub trait ComputedLanes: ConvertedLanes + Computed {
         Self::binary::<M, OPERATION>(a, b, site)
     }
 
-    /// One bit for each lane in which the comparison holds. It reports nothing.
+    /// The lanes in which the comparison holds. It reports nothing.
     #[inline(always)]
-    fn compare<M: Engine, const OPERATION: u8>(a: &Raw<Self>, b: &Raw<Self>) -> u32 {
-        kernels::compare::<M::Isa, _, OPERATION>(a, b)
+    fn compare<M: Engine, const OPERATION: u8>(a: &Raw<Self>, b: &Raw<Self>) -> Truths {
+        Truths::compare::<M::Isa, _, OPERATION>(a, b)
     }
 
     fn negate<M: Engine>(lanes: &Raw<Self>, site: Site) -> Raw<Self>;

@@ -12,10 +12,13 @@ pub(super) const WRITTEN: u8 = 1 << WORKERS;
 /// It has been stored to in this launch.
 pub(super) const FRESH: u8 = WRITTEN << 1;
 
-/// The marks, eight to a number. An access at the last offset may reach one number further.
+/// The most bytes whose marks are changed inline.
+const WIDEST: usize = 64;
+
+/// The marks, eight to a number. An access at the last offset may reach [`WIDEST`] bytes further.
 ///
 /// No reference to them outlives the method that makes it, and no method runs another's code while it has one.
-pub(super) struct Marks(UnsafeCell<[u64; BYTES / 8 + 1]>);
+pub(super) struct Marks(UnsafeCell<[u64; (BYTES + WIDEST) / 8 + 1]>);
 
 /// `mark` in each of eight bytes.
 #[inline(always)]
@@ -35,11 +38,12 @@ const fn unit_of(bytes: usize) -> usize {
 }
 
 impl Marks {
+    /// The marks of `unit` bytes, from `further` beyond `offset`.
     #[inline(always)]
-    fn load(&self, offset: usize, unit: usize) -> u64 {
-        // SAFETY: the masked offset and the eight bytes from it are within the array, to which there is no reference.
+    fn load(&self, offset: usize, further: usize, unit: usize) -> u64 {
+        // SAFETY: the masked offsets and the eight bytes from them are within the array, to which there is no reference.
         unsafe {
-            let place = (&raw const self.0 as *const u8).add(offset & (BYTES - 1));
+            let place = (&raw const self.0 as *const u8).add((offset & (BYTES - 1)) + (further & (WIDEST - 1)));
             match unit {
                 1 => *place as u64,
                 2 => (*(place as *const Unaligned<u16>)).0 as u64,
@@ -50,10 +54,10 @@ impl Marks {
     }
 
     #[inline(always)]
-    fn store(&self, offset: usize, unit: usize, marks: u64) {
+    fn store(&self, offset: usize, further: usize, unit: usize, marks: u64) {
         // SAFETY: as for `load`, and the array is in an `UnsafeCell`.
         unsafe {
-            let place = (&raw const self.0 as *mut u8).add(offset & (BYTES - 1));
+            let place = (&raw const self.0 as *mut u8).add((offset & (BYTES - 1)) + (further & (WIDEST - 1)));
             match unit {
                 1 => *place = marks as u8,
                 2 => (*(place as *mut Unaligned<u16>)).0 = marks as u16,
@@ -67,18 +71,25 @@ impl Marks {
 
     #[inline(always)]
     pub fn add(&self, offset: usize, bytes: usize, mark: u8) {
+        if bytes > WIDEST {
+            return self.add_to_all(offset..offset + bytes, mark);
+        }
         let (unit, mut at) = (unit_of(bytes), 0);
         while at < bytes {
-            self.store(offset + at, unit, self.load(offset + at, unit) | each(mark));
+            self.store(offset, at, unit, self.load(offset, at, unit) | each(mark));
             at += unit;
         }
     }
 
+    /// [`add`](Self::add), where the bytes have no other mark.
     #[inline(always)]
     pub fn set(&self, offset: usize, bytes: usize, mark: u8) {
+        if bytes > WIDEST {
+            return self.add_to_all(offset..offset + bytes, mark);
+        }
         let (unit, mut at) = (unit_of(bytes), 0);
         while at < bytes {
-            self.store(offset + at, unit, each(mark));
+            self.store(offset, at, unit, each(mark));
             at += unit;
         }
     }
@@ -86,9 +97,12 @@ impl Marks {
     /// `is_alone` is whether the launch has one worker, and so sets no other mark.
     #[inline(always)]
     pub fn are_fresh(&self, offset: usize, bytes: usize, is_alone: bool) -> bool {
+        if bytes > WIDEST {
+            return self.are_all_fresh(offset..offset + bytes);
+        }
         let (unit, mut at, mut all) = (unit_of(bytes), 0, u64::MAX);
         while at < bytes {
-            all &= self.load(offset + at, unit);
+            all &= self.load(offset, at, unit);
             at += unit;
         }
         let fresh = each(FRESH) >> (64 - 8 * unit);
@@ -111,10 +125,10 @@ impl Marks {
     pub fn add_to_all(&self, offsets: Range<usize>, mark: u8) {
         let ([mut mask, last], mut at) = (Self::ends(&offsets), offsets.start & !7);
         while at + 8 < offsets.end {
-            self.store(at, 8, self.load(at, 8) | each(mark) & mask);
+            self.store(at, 0, 8, self.load(at, 0, 8) | each(mark) & mask);
             (mask, at) = (u64::MAX, at + 8);
         }
-        self.store(at, 8, self.load(at, 8) | each(mark) & mask & last);
+        self.store(at, 0, 8, self.load(at, 0, 8) | each(mark) & mask & last);
     }
 
     /// `offsets` is not empty.
@@ -122,7 +136,7 @@ impl Marks {
     pub fn are_all_fresh(&self, offsets: Range<usize>) -> bool {
         let ([first, last], start, end) = (Self::ends(&offsets), offsets.start & !7, (offsets.end - 1) & !7);
         if start == end {
-            return !self.load(start, 8) & first & last & each(FRESH) == 0;
+            return !self.load(start, 0, 8) & first & last & each(FRESH) == 0;
         }
         let between = self.with_numbers(start + 8..end, |numbers| {
             let (mut all, mut at) = (u64::MAX, 0);
@@ -132,7 +146,7 @@ impl Marks {
             }
             all
         });
-        (!self.load(start, 8) & first | !between | !self.load(end, 8) & last) & each(FRESH) == 0
+        (!self.load(start, 0, 8) & first | !between | !self.load(end, 0, 8) & last) & each(FRESH) == 0
     }
 
     /// Passes the fresh bytes among `offsets` to `visit`, in as few ranges as it can.
@@ -141,7 +155,7 @@ impl Marks {
         while at < offsets.end {
             let (start, is_fresh) = (at, self.are_fresh(at, 1, false));
             let alike = if is_fresh { each(FRESH) } else { 0 };
-            while at + 8 <= offsets.end && self.load(at, 8) & each(FRESH) == alike {
+            while at + 8 <= offsets.end && self.load(at, 0, 8) & each(FRESH) == alike {
                 at += 8;
             }
             while at < offsets.end && self.are_fresh(at, 1, false) == is_fresh {

@@ -11,6 +11,7 @@
 //! The marks and the log are examined when a [`phase`] ends.
 #![expect(unsafe_code, reason = "the screen is too big to build on the stack")]
 
+mod backoff;
 mod log;
 mod marks;
 mod phase;
@@ -21,6 +22,7 @@ use std::{
     ops::Range,
 };
 
+pub(crate) use self::backoff::Backoff;
 use self::{
     log::Log,
     marks::{FRESH, Marks, WRITTEN},

@@ -3,9 +3,9 @@
 
 use std::arch::x86_64::*;
 
-use fearless_simd::{Avx2, f32x8, f32x16, kernel, prelude::*, u16x16};
+use fearless_simd::{Avx2, Select, f32x8, f32x16, kernel, prelude::*, u16x16};
 
-use super::{HALF_MAX, Isa, LANES, enter_with};
+use super::{Isa, LANES, enter_with};
 use crate::simd::kernels::{self, Primitive, build, piece};
 
 #[derive(Clone, Copy)]
@@ -51,19 +51,29 @@ impl Isa for Avx2Isa {
     fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES] {
         kernel!(
             #[inline(always)]
-            fn convert(_simd: Avx2, floats: __m256, saturate: bool) -> __m128i {
-                // These give their second operand when either is NaN, so NaN passes through.
-                let clamped = _mm256_max_ps(_mm256_set1_ps(-HALF_MAX), _mm256_min_ps(_mm256_set1_ps(HALF_MAX), floats));
-                _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(if saturate { clamped } else { floats })
+            fn convert(_simd: Avx2, floats: __m256) -> __m128i {
+                _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(floats)
             }
         );
-        build::<Self, u16>(
+        let halves = build::<Self, u16>(
             #[inline(always)]
             |simd, at| {
                 let (low, high) = piece(simd, floats, at).split();
-                let low: fearless_simd::u16x8<Avx2> = convert(simd, low.into(), SATURATE).simd_into(simd);
-                low.combine(convert(simd, high.into(), SATURATE))
+                let low: fearless_simd::u16x8<Avx2> = convert(simd, low.into()).simd_into(simd);
+                low.combine(convert(simd, high.into()))
             },
-        )
+        );
+        // Halves fill half as many registers, so it is quicker to look among them for an overflow than to clamp floats.
+        if SATURATE && kernels::any_non_finite_half::<Self>(&halves) {
+            std::hint::cold_path();
+            return build::<Self, u16>(
+                #[inline(always)]
+                |simd, at| {
+                    let halves = piece(simd, &halves, at);
+                    (halves & 0x7FFF).simd_eq(0x7C00).select(halves - 1, halves)
+                },
+            );
+        }
+        halves
     }
 }

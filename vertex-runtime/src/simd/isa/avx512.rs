@@ -26,6 +26,7 @@ pub struct Avx512Isa;
 impl Isa for Avx512Isa {
     type Simd = Avx512;
     const HAS_SPARE_REGISTERS: bool = true;
+    const HAS_MASK_REGISTERS: bool = true;
 
     enter_with!(
         "adx,aes,avx512bitalg,avx512bw,avx512cd,avx512dq,avx512f,avx512ifma,avx512vbmi,avx512vbmi2,avx512vl,avx512vnni,\

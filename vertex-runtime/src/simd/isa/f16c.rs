@@ -1,6 +1,6 @@
 //! The host's half conversions for one to four halves, which do not know the instruction set that they run under.
 //!
-//! A flag of the thread says whether to use them. An AVX copy of a body asserts the flag at each access, so that the
+//! A flag of the thread says whether to use them. An AVX copy of a body sets it, and asserts it at each access, so that the
 //! compiler removes the test and inlines the instructions.
 #![cfg_attr(
     target_arch = "x86_64",
@@ -9,55 +9,81 @@
 
 use std::cell::Cell;
 
-use super::HALF_MAX;
-use crate::simd::{InstructionSet, Tier};
+use super::Isa;
+
+/// How scalar halves are converted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conversions(Way);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Way {
+    Software,
+    /// By the instructions that are quickest for one half.
+    Scalar,
+    /// Only by those that the compiler can vectorise.
+    Vectorisable,
+}
+
+impl Conversions {
+    pub const SOFTWARE: Self = Self(Way::Software);
+
+    /// Those of code that runs under `I`, and so on a host that has it.
+    pub const fn of<I: Isa>(is_vectorised: bool) -> Self {
+        Self(match (I::HAS_F16C, is_vectorised) {
+            (false, _) => Way::Software,
+            (true, false) => Way::Scalar,
+            (true, true) => Way::Vectorisable,
+        })
+    }
+}
 
 thread_local! {
-    /// It is set only from an `InstructionSet` of this host that includes F16C.
-    static ENABLED: Cell<bool> = const { Cell::new(false) };
+    static CONVERSIONS: Cell<Conversions> = const { Cell::new(Conversions::SOFTWARE) };
 }
 
 #[inline]
-pub fn enable_for(instruction_set: InstructionSet) {
-    ENABLED.set(instruction_set.tier() != Tier::Portable);
+pub fn conversions() -> Conversions {
+    CONVERSIONS.get()
 }
 
 #[inline]
-pub fn is_enabled() -> bool {
-    cfg!(target_arch = "x86_64") && ENABLED.get()
-}
-
-/// A value that the flag has had on this host.
-#[derive(Clone, Copy)]
-pub struct Flag(bool);
-
-#[inline]
-pub fn flag() -> Flag {
-    Flag(ENABLED.get())
-}
-
-#[inline]
-pub fn restore(flag: Flag) {
-    ENABLED.set(flag.0);
+pub fn set_conversions(conversions: Conversions) {
+    CONVERSIONS.set(conversions);
 }
 
 /// One half as a float, or `None` if the conversions are not enabled.
 #[inline(always)]
 pub fn widen_one(half: u16) -> Option<f32> {
     #[cfg(target_arch = "x86_64")]
-    if is_enabled() {
+    match conversions().0 {
+        Way::Software => {}
         // SAFETY: the flag is set only on a host that has F16C.
-        return Some(unsafe { x86::widen_one(half) });
+        Way::Vectorisable => return Some(unsafe { x86::widen_one(half) }),
+        Way::Scalar => {
+            let float;
+            // From the intrinsic, the compiler inserts the half in a register that is in use, which chains a loop's
+            // iterations together.
+            // SAFETY: the flag is set only on a host that has F16C, and the instruction touches only its operands.
+            unsafe {
+                std::arch::asm!(
+                    "vcvtph2ps {float}, {half}",
+                    half = in(xmm_reg) std::arch::x86_64::_mm_cvtsi32_si128(half.into()),
+                    float = lateout(xmm_reg) float,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            return Some(float);
+        }
     }
     _ = half;
     None
 }
 
-/// The nearest half to a float that does not overflow, or `None` if the conversions are not enabled.
+/// The nearest half to a float that does not overflow, or `None` unless the scalar conversions are enabled.
 #[inline(always)]
 pub fn narrow_one(float: f32) -> Option<u16> {
     #[cfg(target_arch = "x86_64")]
-    if is_enabled() {
+    if matches!(conversions().0, Way::Scalar) {
         // SAFETY: the flag is set only on a host that has F16C.
         return Some(unsafe { x86::narrow_one(float) });
     }
@@ -65,40 +91,11 @@ pub fn narrow_one(float: f32) -> Option<u16> {
     None
 }
 
-/// The nearest half, or the greatest if that is nearer, on any host.
-///
-/// The compiler cannot vectorise a loop that has the host's own narrowing, so this has the adder do the rounding. It
-/// also tells the compiler what the half widens to, so that a chain of operations never leaves floats.
-#[inline(always)]
-pub fn narrow_vectorisably(float: f32) -> u16 {
-    const LEAST_NORMAL: f32 = 1.0 / 16384.0;
-    const DROPPED_BITS: u32 = 13;
-    let magnitude = if float.abs() < HALF_MAX { float.abs() } else { HALF_MAX };
-    let power = f32::from_bits(magnitude.to_bits() & f32::INFINITY.to_bits());
-    let anchor = if power > LEAST_NORMAL { power } else { LEAST_NORMAL } * (1 << DROPPED_BITS) as f32;
-    // In this sum the last place is worth a half's, and the half's mantissa and hidden bit are left in the low bits.
-    let (sum, sign) = (magnitude + anchor, float.to_bits() & 1 << 31);
-    let exponent = (sum.to_bits() >> DROPPED_BITS) - ((LEAST_NORMAL * 8192.0).to_bits() >> DROPPED_BITS);
-    let half = (sum.to_bits() + exponent) | sign >> 16;
-    let (half, rounded) = match float.is_nan() {
-        true => (0x7E00, 0x7FC0_0000),
-        false => (half as u16, (sum - anchor).to_bits() | sign),
-    };
-    #[cfg(target_arch = "x86_64")]
-    if !cfg!(debug_assertions)
-        && let Some(widened) = widen_one(half)
-    {
-        // SAFETY: both are the float rounded to a half's precision and range, or else the usual NaN. A test tries all.
-        unsafe { std::hint::assert_unchecked(widened.to_bits() == rounded) };
-    }
-    half
-}
-
 /// The halves as floats, followed by ones, or `None` if the conversions are not enabled.
 #[inline(always)]
 pub fn widen<const N: usize>(halves: [u16; N]) -> Option<[f32; 4]> {
     #[cfg(target_arch = "x86_64")]
-    if N <= 4 && is_enabled() {
+    if N <= 4 && !matches!(conversions().0, Way::Software) {
         const ONE: u16 = 0x3C00;
         let at = |lane: usize| if lane < N { halves[lane] } else { ONE };
         // SAFETY: the flag is set only on a host that has F16C.
@@ -112,7 +109,7 @@ pub fn widen<const N: usize>(halves: [u16; N]) -> Option<[f32; 4]> {
 #[inline(always)]
 pub fn narrow(floats: [f32; 4], limit: f32) -> Option<[u16; 4]> {
     #[cfg(target_arch = "x86_64")]
-    if is_enabled() {
+    if !matches!(conversions().0, Way::Software) {
         // SAFETY: the flag is set only on a host that has F16C.
         return unsafe { x86::narrow(floats, limit) };
     }

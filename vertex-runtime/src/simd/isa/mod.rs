@@ -26,6 +26,7 @@ use super::{
     kernels::{self, Primitive},
 };
 
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
 const HALF_MAX: f32 = 65504.0;
 
 /// [`Isa::enter`] for the instruction set that `fearless_simd` spells with these features.
@@ -63,6 +64,8 @@ pub trait Isa: Copy + 'static {
     type Simd: Simd;
     /// Whether several lane vectors can stay in registers across a loop, with room left to compute.
     const HAS_SPARE_REGISTERS: bool = false;
+    /// Whether a comparison gives one bit a lane.
+    const HAS_MASK_REGISTERS: bool = false;
     /// Whether a launch under it enables the conversions of [`f16c`].
     const HAS_F16C: bool = true;
 
