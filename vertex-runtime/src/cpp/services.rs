@@ -83,8 +83,8 @@ impl Session<'_> {
                     traps: Traps { invalid, division_by_zero, overflow },
                 });
             }
-            Service::OrderedNan => float_check::compared_nan::<Host>(LESS, site, None),
-            Service::EquatedNan => float_check::compared_nan::<Host>(EQUAL, site, None),
+            Service::OrderedNan => float_check::compared_nan(LESS, site, None),
+            Service::EquatedNan => float_check::compared_nan(EQUAL, site, None),
         }
         0
     }

@@ -20,7 +20,9 @@ impl<M: Execution> View<M> {
     #[inline(always)]
     fn note_lanes<T: Element>(&self, index: LaneIndex<M>, step: usize, write: bool, site: Site) {
         if self.is_noted(index) {
-            std::hint::cold_path();
+            if M::GENERAL {
+                std::hint::cold_path();
+            }
             let offset = self.offset_of(self.window.host_address()) + index.start * size_of::<T>();
             let in_bounds = steps_inside(index.start, step, self.window.len::<T>());
             self.check_alignment::<T>(offset, site);
@@ -127,7 +129,7 @@ impl<M: Execution> View<M> {
                 None => self.out_of_bounds::<T>(index.start, step, false, site),
             }
         });
-        if M::SCREENS { index.with_tail_filled(lanes, || T::from_raw(lanes.0[0])) } else { lanes }
+        if M::SCREENS { index.with_tail_filled(lanes, || lanes.lane(0)) } else { lanes }
     }
 
     #[inline]

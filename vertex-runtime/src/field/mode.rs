@@ -3,10 +3,9 @@
 use std::{cell::Cell, fmt, marker::PhantomData, panic::RefUnwindSafe};
 
 use crate::{
-    descriptor::VertexKind,
     execution::{Engine, Host},
     numbers::{Generator, control::Generators},
-    shadow::{Checker, Screen, ScreenScope, Tables},
+    shadow::{Checker, FieldSet, Screen, ScreenScope, Style, Tables},
     simd::isa::{Isa, Portable, f16c::Conversions},
 };
 
@@ -61,8 +60,9 @@ impl fmt::Debug for Monitor<'_> {
 pub struct Screener<'t> {
     pub(crate) screen: &'t Screen,
     pub(crate) scope: &'t ScreenScope<'t>,
-    /// It is a constant in each body.
-    pub(super) kind: VertexKind,
+    /// That of the scope, close at hand.
+    pub(super) wary: FieldSet,
+    pub(super) style: Style,
 }
 
 impl fmt::Debug for Screener<'_> {

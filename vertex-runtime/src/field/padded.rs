@@ -68,7 +68,6 @@ impl<T: Element, const FROM: usize, const TO: usize, M: Execution> Position<Padd
         assert!((self.start | grain).is_multiple_of(TO), "lanes and workers must take whole groups of a padded view");
         let spot = view.lane_spot::<T>(packed(self.start), packed(self.count), false, site);
         if view.is_noted(self) {
-            std::hint::cold_path();
             let (offset, in_bounds) =
                 (view.offset_of(spot.host_address()), view.window.len::<T>() - packed(self.start));
             let run = Run::of_padded(offset, packed, in_bounds, view.touch(size_of::<T>(), false), site);

@@ -16,6 +16,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Rows<E, L = Span, M = Host> {
     table: Frame<M>,
+    /// They leave out what is not constant, so that the compiler keeps track of the rest.
     traits: Traits,
     marker: PhantomData<(E, L)>,
 }
@@ -36,12 +37,16 @@ where
 impl<E, L, M: Execution> Rows<E, L, M> {
     #[inline(always)]
     pub(super) fn new(frame: Frame<M>, traits: Traits) -> Self {
-        Self { table: frame.rows(traits.field.into()), traits, marker: PhantomData }
+        Self {
+            table: frame.rows(traits.field.into()),
+            traits: Traits { is_wary: false, ..traits },
+            marker: PhantomData,
+        }
     }
 
     #[inline(always)]
     fn view(&self, row: usize, site: Site) -> View<M> {
-        let Some(view) = View::new(self.table, row, self.traits) else {
+        let Some(view) = View::new(self.table, row, self.traits.watched(self.table.mode())) else {
             OutOfBounds::row(self.traits.field, row, site)
         };
         view

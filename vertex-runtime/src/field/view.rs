@@ -11,6 +11,7 @@ use crate::{
     memory::POISON,
     numbers::{Part, Plain},
     shadow::Touch,
+    simd::status,
 };
 
 /// The most bytes whose shadow is tested inline.
@@ -33,13 +34,18 @@ pub(crate) struct Traits {
 impl Traits {
     #[inline(always)]
     pub fn of<M: Execution>(mode: M, field: usize, role: Role, over_read: u8) -> Self {
-        let traits = Self::unwatched(field, role, over_read);
+        Self::unwatched(field, role, over_read).watched(mode)
+    }
+
+    /// The same, with the care that this launch needs.
+    #[inline(always)]
+    pub fn watched<M: Execution>(self, mode: M) -> Self {
         let wary = match (M::GENERAL, M::SCREENS) {
-            (true, _) if !traits.is_tracked => mode.monitor().checker.scope.watched_inputs,
-            (_, true) if !traits.is_output => mode.screener().scope.wary(),
+            (true, _) if !self.is_tracked => mode.monitor().checker.scope.watched_inputs,
+            (_, true) if !self.is_output => mode.screener().wary,
             _ => 0,
         };
-        Self { is_wary: wary >> field & 1 == 1, ..traits }
+        Self { is_wary: wary >> self.field & 1 == 1, ..self }
     }
 
     #[inline(always)]
@@ -160,8 +166,8 @@ impl<M: Execution> View<M> {
         } else if is_wary {
             doubt();
         } else if is_tracked {
-            let Screener { screen, kind, .. } = self.mode.screener();
-            screen.scalar(offset, self.touch(bytes, write), is_output, kind, self.slot);
+            let Screener { screen, style, .. } = self.mode.screener();
+            screen.scalar(offset, self.touch(bytes, write), is_output, style, self.slot);
         }
     }
 
@@ -240,12 +246,10 @@ impl<M: Execution> View<M> {
             offset,
             #[inline(always)]
             |offset, part| {
-                if let Part::Float(value) = part
-                    && !value.is_finite()
-                {
-                    if M::SCREENS {
-                        doubt();
-                    }
+                let Part::Float(value) = part else { return };
+                if M::SCREENS {
+                    status::watch_finite(value);
+                } else if !value.is_finite() {
                     self.mode.monitor().checker.non_finite(self.traits.field, offset, value, lane, site);
                 }
             },

@@ -14,14 +14,13 @@ use std::{cell::Cell, marker::PhantomData, ptr, slice};
 
 use super::mode::{Execution, Fast, General, Monitor, Screener, Screening};
 use crate::{
-    descriptor::VertexKind,
     execution::{
         Engine,
         state::{self, Checking},
     },
     memory::{PADDING, Slot, SlotTable},
     numbers::{Element, Plain, control::Generators, lanewise::Raw},
-    shadow::{Checker, Screen, ScreenScope},
+    shadow::{Checker, Screen, ScreenScope, Style},
     simd::{
         LANES,
         isa::{Isa, f16c},
@@ -65,9 +64,9 @@ impl<'t> Context<'t> {
         &self,
         screen: &'t Screen,
         scope: &'t ScreenScope<'t>,
-        kind: VertexKind,
+        style: Style,
     ) -> Frame<Screening<'t, I>> {
-        let (screener, origin) = (Screener { screen, scope, kind }, self.memory.as_ptr().addr());
+        let (screener, origin) = (Screener { screen, scope, wary: scope.wary(), style }, self.memory.as_ptr().addr());
         self.frame(Screening { generators: self.generators, screener, origin, isa: PhantomData })
     }
 

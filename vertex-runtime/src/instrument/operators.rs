@@ -116,8 +116,8 @@ fn bits_on_tile<T: TileInteger>(_: T) -> u32 {
 #[inline]
 fn comparison<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, b: &R, site: Site) {
     if TILE {
-        downcast!(a: L as f32 => if a.is_nan() || as_primitive::<f32, R>(b).is_some_and(f32::is_nan) {
-            float_check::compared_nan::<M>(OPERATION, site, None);
+        downcast!(a: L as f32 => {
+            float_check::check_comparison::<M>(OPERATION, a, as_primitive::<f32, R>(b).unwrap_or(a), site)
         });
     }
 }

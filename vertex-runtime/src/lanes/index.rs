@@ -42,7 +42,7 @@ impl<M: Engine> LaneIndex<M> {
     /// `lanes` where there is an index, and `others` past a tail.
     #[inline(always)]
     pub(crate) fn or_past_tail<T: Element>(self, lanes: Lanes<T, M>, others: Lanes<T, M>) -> Lanes<T, M> {
-        if self.is_whole() { lanes } else { Mask::from_bits(self.bits()).blend(lanes, others) }
+        if self.is_whole() { lanes } else { Mask::from_bits(self.bits()).select(lanes, others) }
     }
 
     /// `lanes`, with zero past a tail. A screening copy repeats the `first` instead, so that it can test every lane alike.

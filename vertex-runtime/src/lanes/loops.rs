@@ -337,6 +337,6 @@ impl<M: Engine> LaneIndex<M> {
         let given = if self.single.is_some() { Lanes::splat(accumulators.lane(own)) } else { accumulators };
         let results = step(given, self);
         let Some(lane) = self.single else { return self.or_past_tail(results, accumulators) };
-        super::Mask::from_bits(1 << own).blend(Lanes::splat(results.lane(lane)), accumulators)
+        super::Mask::from_bits(1 << own).select(results.lane(lane), accumulators)
     }
 }

@@ -11,7 +11,7 @@ use super::{Engine, Host, IntoLanes, LANES, Lanes};
 use crate::{
     execution::{Site, lane_loop, state},
     numbers::{Element, Number, float_check},
-    simd::{Truths, kernels::operation::*},
+    simd::{Truths, isa::Isa, kernels::operation::*},
 };
 
 /// One truth value a lane, from a comparison.
@@ -27,16 +27,7 @@ impl<M: Engine> Mask<M> {
     /// `yes` in the lanes that are true, and `no` in the others.
     #[inline(always)]
     pub fn select<T: Element>(self, yes: impl IntoLanes<T, M>, no: impl IntoLanes<T, M>) -> Lanes<T, M> {
-        let (yes, no) = (yes.into_lanes(), no.into_lanes());
-        yes.screen_floats();
-        no.screen_floats();
-        self.blend(yes, no)
-    }
-
-    /// [`select`](Self::select), where what is passed over has been compared or is of no account.
-    #[inline(always)]
-    pub(super) fn blend<T: Element>(self, yes: Lanes<T, M>, no: Lanes<T, M>) -> Lanes<T, M> {
-        Lanes::from_raw(self.0.select::<M::Isa, _>(&yes.0, &no.0))
+        Lanes::from_raw(self.0.select::<M::Isa, _>(&yes.into_lanes().0, &no.into_lanes().0))
     }
 
     /// The truth values as elements, to store.
@@ -98,7 +89,7 @@ impl<M: Engine> Lanes<bool, M> {
 }
 
 impl<T: Number, M: Engine> Lanes<T, M> {
-    /// A comparison that does not report NaN. A screening copy doubts it all the same.
+    /// A comparison that does not report NaN.
     #[inline(always)]
     pub(super) fn compare<const OPERATION: u8>(self, other: Self) -> Mask<M> {
         Mask(T::compare::<M, OPERATION>(&self.0, &other.0), PhantomData)
@@ -107,7 +98,11 @@ impl<T: Number, M: Engine> Lanes<T, M> {
     #[inline(always)]
     #[track_caller]
     fn compare_checked<const OPERATION: u8>(self, other: Self) -> Mask<M> {
-        if const { M::GENERAL && T::TYPE.is_float() } {
+        // Equality can only trap, and only the general copy has traps.
+        if const { M::SCREENS && T::TYPE.is_float() && OPERATION != EQUAL } {
+            M::Isa::watch(&T::to_floats::<M>(&self.0));
+            M::Isa::watch(&T::to_floats::<M>(&other.0));
+        } else if const { M::GENERAL && T::TYPE.is_float() } {
             let unordered = (self.is_nan() | other.is_nan()).0.bits;
             if unordered != 0 {
                 report_nan(OPERATION, unordered, Site::caller());
@@ -169,7 +164,7 @@ impl<T: Number, M: Engine> Lanes<T, M> {
 #[inline(never)]
 fn report_nan(operation: u8, unordered: u32, site: Site) {
     let lanes = state::chunk().lanes().filter(|lane| unordered >> lane & 1 == 1);
-    lanes.for_each(|lane| float_check::compared_nan::<Host>(operation, site, Some(lane)));
+    lanes.for_each(|lane| float_check::compared_nan(operation, site, Some(lane)));
 }
 
 /// Nothing implements this. It is how `lanes > x` gets an error that says what to write.

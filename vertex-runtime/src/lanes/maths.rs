@@ -17,22 +17,22 @@ impl<T: Number, M: Engine> Lanes<T, M> {
     #[inline(always)]
     pub fn min(self, other: impl IntoLanes<T, M>) -> Self {
         let other = other.into_lanes();
-        (other.compare::<LESS>(self) | self.is_nan()).blend(other, self)
+        (other.compare::<LESS>(self) | self.is_nan()).select(other, self)
     }
 
     /// The greater in each lane, or the one that is not NaN.
     #[inline(always)]
     pub fn max(self, other: impl IntoLanes<T, M>) -> Self {
         let other = other.into_lanes();
-        (self.compare::<LESS>(other) | self.is_nan()).blend(other, self)
+        (self.compare::<LESS>(other) | self.is_nan()).select(other, self)
     }
 
     /// Each lane brought within `low` and `high`, as by [`Float::clamp`].
     #[inline(always)]
     pub fn clamp(self, low: impl IntoLanes<T, M>, high: impl IntoLanes<T, M>) -> Self {
         let (low, high) = (low.into_lanes(), high.into_lanes());
-        let raised = self.compare::<LESS>(low).blend(low, self);
-        high.compare::<LESS>(raised).blend(high, raised)
+        let raised = self.compare::<LESS>(low).select(low, self);
+        high.compare::<LESS>(raised).select(high, raised)
     }
 
     /// The magnitude of each lane.
@@ -50,7 +50,6 @@ macro_rules! instructions {
         #[inline(always)]
         #[track_caller]
         pub fn $name(self) -> Self {
-            self.screen_floats();
             let floats = self.widen().0;
             Self::rounded(build::<M::Isa, f32>(#[inline(always)] |simd, at| piece(simd, &floats, at).$name()), [&floats; 2])
         }
@@ -68,7 +67,6 @@ macro_rules! loops {
             fn each<I: Isa>(floats: &[f32; LANES]) -> [f32; LANES] {
                 I::simd().vectorize(#[inline(always)] || per_lane(floats, #[inline(always)] |x| $in_float(x)))
             }
-            self.screen_floats();
             let floats = self.widen().0;
             Self::rounded(each::<M::Isa>(&floats), [&floats; 2])
         }
@@ -101,10 +99,7 @@ impl<T: Float, M: Engine> Lanes<T, M> {
     #[inline(always)]
     #[track_caller]
     pub fn powf(self, exponent: impl IntoLanes<T, M>) -> Self {
-        let exponent = exponent.into_lanes();
-        self.screen_floats();
-        exponent.screen_floats();
-        let (bases, exponents) = (self.widen().0, exponent.widen().0);
+        let (bases, exponents) = (self.widen().0, exponent.into_lanes().widen().0);
         Self::rounded(std::array::from_fn(|lane| libm::powf(bases[lane], exponents[lane])), [&bases, &exponents])
     }
 

@@ -4,7 +4,7 @@ use std::{fmt, marker::PhantomData, panic::RefUnwindSafe};
 
 use super::{Engine, Host, LANES};
 use crate::{
-    execution::{Site, doubt, lane_loop},
+    execution::{Site, lane_loop},
     numbers::{
         Convert, Element, Float, Quarter, QuarterMetadata,
         lanewise::{Raw, needs_exact_rounding, round_each},
@@ -103,25 +103,7 @@ impl<T: Element, M: Engine> Lanes<T, M> {
 
     #[inline(always)]
     pub(crate) fn lane(self, lane: usize) -> T {
-        if const { M::SCREENS }
-            && let Some(floats) = T::as_floats(&self.0)
-            && floats[lane % LANES].is_nan()
-        {
-            doubt();
-        }
         T::from_raw(self.0[lane % LANES])
-    }
-
-    /// Comes before whatever would lose the trace of a NaN or a subnormal float, which a screening copy's operators
-    /// pass on without a test.
-    #[inline(always)]
-    pub(crate) fn screen_floats(self) {
-        if const { M::SCREENS }
-            && let Some(floats) = T::as_floats(&self.0)
-            && kernels::any_nan::<M::Isa>(floats)
-        {
-            doubt();
-        }
     }
 
     /// The lanes, in order.
@@ -133,7 +115,6 @@ impl<T: Element, M: Engine> Lanes<T, M> {
         if M::CHECKED {
             lane_loop::close_fold(Site::caller());
         }
-        self.screen_floats();
         per_lane(&self.0, T::from_raw)
     }
 
@@ -141,7 +122,6 @@ impl<T: Element, M: Engine> Lanes<T, M> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn __own_lanes(self) -> [T; LANES] {
-        self.screen_floats();
         [self.lane(lane_loop::current().lane.into()); LANES]
     }
 }
@@ -151,9 +131,6 @@ impl<T: Convert, M: Engine> Lanes<T, M> {
     #[inline(always)]
     #[track_caller]
     pub fn cast<U: Convert>(self) -> Lanes<U, M> {
-        if const { !U::TYPE.is_float() } {
-            self.screen_floats();
-        }
         Lanes::from_raw(if const { T::TYPE.is_float() || U::TYPE.is_float() } {
             U::from_floats::<M>(&T::to_floats::<M>(&self.0), Site::caller())
         } else {

@@ -4,7 +4,8 @@ use super::control::Exception;
 use crate::{
     execution::{self, Engine, Site, doubt, state},
     finding::Kind,
-    simd::kernels::operation::{DIVIDE, EQUAL, MULTIPLY},
+    simd::kernels::operation::{DIVIDE, EQUAL, REMAINDER},
+    simd::status,
 };
 
 /// One operation, with its result in float.
@@ -15,14 +16,14 @@ pub struct Outcome {
     pub(crate) operands: [f32; 2],
     /// Whether an infinite result is exact, as those of `1 / 0` and `ln(0)` are. IEEE 754 calls that a division by zero.
     pub(crate) at_pole: bool,
-    /// Whether it is a sum, a difference or a product.
+    /// Whether it comes from one instruction of the host, which raises a flag for whatever goes wrong.
     pub(crate) is_simple: bool,
 }
 
 impl Outcome {
     #[inline(always)]
     pub(crate) fn of_operator(operation: u8, result: f32, a: f32, b: f32) -> Self {
-        Self { result, operands: [a, b], at_pole: operation == DIVIDE && b == 0.0, is_simple: operation <= MULTIPLY }
+        Self { result, operands: [a, b], at_pole: operation == DIVIDE && b == 0.0, is_simple: operation != REMAINDER }
     }
 
     /// Each function of [`Float`](super::Float) that has a pole has it where its first operand is zero.
@@ -35,8 +36,9 @@ impl Outcome {
     #[inline(always)]
     pub(crate) fn check<M: Engine>(self, site: Site) {
         if M::is_screening() {
-            // The host notes a subnormal when it is compared, and an overflow when it happens.
-            if if self.is_simple { self.result.is_nan() } else { !self.result.is_normal() && self.result != 0.0 } {
+            if self.is_simple {
+                status::watch(self.result, self.result);
+            } else if !self.result.is_normal() && self.result != 0.0 {
                 doubt();
             }
         } else {
@@ -91,16 +93,23 @@ fn raise_scalar(result: f32, a: f32, b: f32, at_pole: bool, site: Site) {
     Outcome { at_pole, ..Outcome::of_function(result, a, b) }.raise(site, None);
 }
 
-/// Reports a comparison with NaN. `==` and `!=` are how code asks for NaN, so they can only trap.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn compared_nan<M: Engine>(operation: u8, site: Site, lane: Option<usize>) {
-    std::hint::cold_path();
-    let flags = state::flags();
-    match (M::is_screening(), operation) {
-        (true, EQUAL) => return,
-        (true, _) => doubt(),
-        (false, EQUAL) => Exception::NanCompared.trap(site, lane),
-        (false, _) => Exception::NanCompared.raise(site, lane),
+/// Checks a comparison of scalars. The caller knows that a checked copy is running.
+#[inline(always)]
+pub(crate) fn check_comparison<M: Engine>(operation: u8, a: f32, b: f32, site: Site) {
+    if M::is_screening() {
+        if operation != EQUAL {
+            status::watch(a, b);
+        }
+    } else if a.is_nan() || b.is_nan() {
+        let flags = state::flags();
+        compared_nan(operation, site, None);
+        state::restate(flags);
     }
-    state::restate(flags);
+}
+
+/// Reports a comparison with NaN. `==` and `!=` are how code asks for NaN, so they can only trap.
+#[cold]
+#[inline(never)]
+pub(crate) fn compared_nan(operation: u8, site: Site, lane: Option<usize>) {
+    if operation == EQUAL { Exception::NanCompared.trap(site, lane) } else { Exception::NanCompared.raise(site, lane) }
 }

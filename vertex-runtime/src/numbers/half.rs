@@ -10,7 +10,7 @@ use half::f16;
 
 use super::{float_check, minifloat::Minifloat, rounding, scalar::Computed};
 use crate::{
-    execution::{Host, Site, doubt, state},
+    execution::{Host, Site, state},
     simd::{isa::f16c, kernels::operation::*},
 };
 
@@ -87,14 +87,16 @@ impl Half {
     /// A float has more than twice a half's precision, so rounding by way of it loses nothing.
     #[inline(always)]
     pub(crate) fn round(result: f32, at_pole: bool, site: Site) -> Self {
-        if let Some(bits) = f16c::narrow_one(result)
+        if state::is_screening()
+            && let Some([bits, ..]) = f16c::narrow_watched([result])
+        {
+            Self::from_bits(bits)
+        } else if let Some(bits) = f16c::narrow_one(result)
             && result.abs() < Self::OVERFLOW_THRESHOLD
         {
             Self::from_bits(bits)
         } else if !state::is_checked() {
             Self::from_f32(result)
-        } else if state::is_screening() {
-            doubt()
         } else {
             std::hint::cold_path();
             let (flags, half) = (state::flags(), rounding::scalar_half(result, at_pole, site));
@@ -108,8 +110,8 @@ impl Half {
     #[track_caller]
     fn compared<const OPERATION: u8>(self, other: Self) -> (f32, f32) {
         let (a, b) = (self.widened(), other.widened());
-        if state::is_checked() && (a.is_nan() || b.is_nan()) {
-            float_check::compared_nan::<Host>(OPERATION, Site::caller(), None);
+        if state::is_checked() {
+            float_check::check_comparison::<Host>(OPERATION, a, b, Site::caller());
         }
         (a, b)
     }

@@ -4,7 +4,7 @@
 
 use super::{Half, float_check::Outcome, integer_check, lanewise::Stored};
 use crate::{
-    execution::{Host, Site, doubt, state},
+    execution::{Host, Site, state},
     simd::{isa::f16c, kernels::operation::*},
 };
 
@@ -197,7 +197,11 @@ impl Computed for Half {
         }
 
         if let (Some(a), Some(b)) = (f16c::widen(bits_of(a)), f16c::widen(bits_of(b)))
-            && let Some(bits) = f16c::narrow(each(a, b, operate_on_floats::<OPERATION>), Self::OVERFLOW_THRESHOLD)
+            && let results = each(a, b, operate_on_floats::<OPERATION>)
+            && let Some(bits) = match state::is_screening() {
+                true => f16c::narrow_watched(results),
+                false => f16c::narrow(results, Self::OVERFLOW_THRESHOLD),
+            }
         {
             return first(each(
                 bits,
@@ -207,9 +211,6 @@ impl Computed for Half {
             ));
         }
         std::hint::cold_path();
-        if state::is_screening() {
-            doubt();
-        }
         let flags = state::flags();
         let results = one_by_one::<OPERATION, N>(a, b);
         state::restate(flags);

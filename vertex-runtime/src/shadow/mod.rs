@@ -43,7 +43,7 @@ pub(crate) use findings::FieldElement;
 pub(crate) use plan::{FieldSet, Plan, members};
 pub(crate) use run::{Run, Touch};
 pub(crate) use scope::Scope;
-pub(crate) use screen::{Backoff, Screen, ScreenScope};
+pub(crate) use screen::{Backoff, Screen, ScreenScope, Style};
 pub(crate) use tables::Tables;
 #[cfg(feature = "cpp")]
 pub(crate) use tables::{Exposed, record, tag};

@@ -92,7 +92,7 @@ impl Plan {
         });
         plan.write_first_ranges = ranges;
         plan.find_overlaps();
-        plan.saved = if plan.overlaps { plan.writable } else { plan.writable & !plan.write_first };
+        plan.saved = if plan.overlaps { plan.writable } else { plan.writable & !(plan.write_first & plan.must_fill) };
         plan.saved_bytes = plan.ranges(plan.saved).map(|range| range.len()).sum();
         plan
     }
@@ -104,7 +104,7 @@ impl Plan {
     }
 
     /// Where those are in the table.
-    #[inline]
+    #[inline(always)]
     pub fn positions(&self, field: usize) -> Range<usize> {
         if self.nested >> field & 1 == 1 { self.slots.all()[field].range() } else { field..field + 1 }
     }

@@ -151,15 +151,6 @@ pub fn any_abnormal<I: Isa>(lanes: &[f32; LANES]) -> bool {
     )
 }
 
-/// Whether any lane is NaN.
-#[inline(always)]
-pub fn any_nan<I: Isa>(lanes: &[f32; LANES]) -> bool {
-    I::simd().vectorize(
-        #[inline(always)]
-        || (piece(I::simd(), lanes, 0).is_nan() | piece(I::simd(), lanes, 1).is_nan()).any_true(),
-    )
-}
-
 /// Whether any of these halves is infinite or NaN.
 #[inline(always)]
 pub fn any_non_finite_half<I: Isa>(halves: &[u16; LANES]) -> bool {

@@ -19,6 +19,7 @@ use crate::{
     },
     shadow::{Checker, FieldSet, Observer, Scope, Scratch, members},
     simd::status,
+    vertex::Copies,
 };
 
 /// The workers that returned false, or what a body was unwound with.
@@ -74,6 +75,9 @@ impl Executor {
                     copy(bytes, &mut (), &plan.slots, generators)
                 })
             }
+            Some(copies)
+                if launch.intervals.is_empty()
+                    && self.is_cleared_by_screen(copies, launch, &mut machine, unwritten) => {}
             _ => self.run_otherwise(launch, machine, unwritten, may_be_fast, findings),
         }
         state::with(|state| state.end_launch());
@@ -101,7 +105,7 @@ impl Executor {
         }
     }
 
-    /// Runs all but the fast copy of a Rust body, whose shortest launches would pay for these tests.
+    /// Runs all but the usual copies of a Rust body, whose shortest launches would pay for these tests.
     ///
     /// `may_be_fast` is whether the settings and the memory allow a fast copy.
     #[inline(never)]
@@ -138,7 +142,12 @@ impl Executor {
         unwritten: FieldSet,
         findings: &mut Vec<Finding>,
     ) {
-        if self.is_cleared_by_screen(launch, machine, unwritten) {
+        if !launch.intervals.is_empty()
+            && launch
+                .instance
+                .copies()
+                .is_some_and(|copies| self.is_cleared_by_screen(copies, launch, machine, unwritten))
+        {
             return;
         }
         // Only lanes can tell that edges overlap, and C++ has none.
@@ -151,10 +160,15 @@ impl Executor {
     }
 
     /// Runs the screening copy if there is one to run, and gives whether that has done the launch.
-    #[inline(always)]
-    fn is_cleared_by_screen(&self, launch: &Launch, machine: &mut LaunchTile<'_>, unwritten: FieldSet) -> bool {
-        let Some(copies) = launch.instance.copies().filter(|_| self.screens) else { return false };
-        let Some(copy) = copies.screening(self.settings.instruction_set) else { return false };
+    #[inline(never)]
+    fn is_cleared_by_screen(
+        &self,
+        copies: &Copies,
+        launch: &Launch,
+        machine: &mut LaunchTile<'_>,
+        unwritten: FieldSet,
+    ) -> bool {
+        let Some(copy) = copies.screening(self.settings.instruction_set).filter(|_| self.screens) else { return false };
         if machine.observer.is_some() && self.settings.mode == Mode::Checked || !launch.plan.screening.is_due() {
             return false;
         }

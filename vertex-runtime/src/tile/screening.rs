@@ -17,8 +17,8 @@ const MOST_OVERHEAD: u32 = 8;
 
 /// Runs `copy`, for which the thread is ready. Unless that is clean it gives false, and the launch can start again.
 ///
-/// It does not restore an Output that must be written before it is read. A body that cannot see those bytes does the
-/// same again, and so stores to them again.
+/// It does not restore an Output that must be wholly written, and written before it is read. What that held can make
+/// no difference to a launch that keeps to its declaration.
 #[inline(always)]
 pub(super) fn run(copy: ScreeningCopy, launch: &Launch, machine: &mut LaunchTile<'_>, unwritten: FieldSet) -> bool {
     let (plan, generators, steps) = (&launch.plan, machine.generators, progress::steps());

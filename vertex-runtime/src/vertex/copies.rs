@@ -9,7 +9,7 @@ use crate::{
     field::Context,
     memory::SlotTable,
     numbers::control::Generators,
-    shadow::{Screen, ScreenScope},
+    shadow::{Screen, ScreenScope, Style},
     simd::{
         InstructionSet,
         isa::{Isa, Portable},
@@ -75,6 +75,11 @@ impl Copies {
 trait Enter: Body {
     const FIELDS: usize = Self::DESCRIPTOR.fields.len();
 
+    const STYLE: Style = Style {
+        is_alone: matches!(Self::KIND, VertexKind::Vertex),
+        keeps_hulls: Self::LOOPS.may_have_lanes || matches!(Self::KIND, VertexKind::SupervisorVertex),
+    };
+
     fn fast<I: Isa, const IS_VECTORISED: bool>(
         memory: &mut [u8],
         nothing: &mut (),
@@ -110,13 +115,13 @@ trait Enter: Body {
                 lane_loop::set_current(LoopState::NONE);
                 let memory = Cell::from_mut(memory).as_slice_of_cells();
                 let context = Context::new(memory, &scope.plan.slots, generators, None);
-                Self::run(context.screening::<I>(screen, scope, Self::KIND).with_fields(Self::FIELDS))
+                Self::run(context.screening::<I>(screen, scope, Self::STYLE).with_fields(Self::FIELDS))
             },
         )
     }
 
     fn general(context: &Context<'_>) -> u8 {
-        Self::run(context.general(const { !matches!(Self::KIND, VertexKind::Vertex) }).with_fields(Self::FIELDS))
+        Self::run(context.general(!Self::STYLE.is_alone).with_fields(Self::FIELDS))
     }
 }
 

@@ -12,7 +12,7 @@ mod sums;
 mod supervisor;
 mod team;
 
-pub(crate) use copies::ScreeningCopy;
+pub(crate) use copies::{Copies, ScreeningCopy};
 pub use dynamic::{DynamicBody, Fields};
 #[cfg(feature = "cpp")]
 pub(crate) use foreign::ForeignBody;

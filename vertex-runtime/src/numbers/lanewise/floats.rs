@@ -1,10 +1,5 @@
 //! Floats and halves in lanes, and their rounding to a narrower type.
 //!
-//! A screening copy does not test a sum, a difference or a product of floats. The host [notes](crate::simd::status) an
-//! overflow or a subnormal operand for it. A NaN or a subnormal result passes on through further
-//! operators, and is looked for where its trace would be lost: at a store, a comparison, a choice or a conversion.
-//! The test there is for NaN, and takes a subnormal as its operand.
-//!
 //! The cold functions here take `&mut` copies of their lanes. A shared reference would make the caller keep its own in
 //! memory on the hot path too.
 
@@ -58,8 +53,11 @@ impl ConvertedLanes for f32 {
 
     #[inline(always)]
     fn from_function<M: Engine>(results: &Floats, [a, b]: [&Floats; 2], site: Site) -> Floats {
-        if M::SCREENS && kernels::may_be_non_finite::<M::Isa>(results) {
-            doubt();
+        if M::SCREENS {
+            M::Isa::watch(results);
+            if kernels::may_be_non_finite::<M::Isa>(results) {
+                doubt();
+            }
         } else if M::GENERAL && kernels::any_abnormal::<M::Isa>(results) {
             raise_each(None, &mut { *results }, &mut { *a }, &mut { *b }, site);
         }
@@ -71,20 +69,12 @@ impl ComputedLanes for f32 {
     #[inline(always)]
     fn binary<M: Engine, const OPERATION: u8>(a: &Floats, b: &Floats, site: Site) -> Floats {
         let results = operate::<M, OPERATION>(a, b);
-        if M::SCREENS && OPERATION == DIVIDE && kernels::may_be_non_finite::<M::Isa>(&results) {
-            doubt();
+        if M::SCREENS {
+            M::Isa::watch(&results);
         } else if M::GENERAL && kernels::any_abnormal::<M::Isa>(&results) {
             raise_each(Some(OPERATION), &mut { results }, &mut { *a }, &mut { *b }, site);
         }
         results
-    }
-
-    #[inline(always)]
-    fn compare<M: Engine, const OPERATION: u8>(a: &Floats, b: &Floats) -> Truths {
-        if M::SCREENS && kernels::any_nan::<M::Isa>(a) | kernels::any_nan::<M::Isa>(b) {
-            doubt();
-        }
-        Truths::compare::<M::Isa, _, OPERATION>(a, b)
     }
 
     #[inline(always)]

@@ -31,7 +31,6 @@ use self::{
 };
 use super::{FieldSet, Plan, Run, Touch, dependence::Indexing, members};
 use crate::{
-    descriptor::VertexKind,
     execution::{doubt, lane_loop, state},
     memory::ByteSet,
     numbers::control::Generators,
@@ -68,6 +67,16 @@ impl ScreenScope<'_> {
     }
 }
 
+/// How a body's scalar accesses are noted. It is a constant in each body.
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    /// Whether one worker runs it.
+    pub is_alone: bool,
+    /// Whether to note which part of a field has marks. That costs at each access, and pays when there are lanes to
+    /// keep apart from them, or many phases at whose ends to look at them.
+    pub keeps_hulls: bool,
+}
+
 thread_local! {
     static SPARE: Cell<Option<Box<Screen>>> = const { Cell::new(None) };
 }
@@ -81,10 +90,16 @@ impl Screen {
         for field in members(plan.saved) {
             plan.pieces(field).iter().for_each(|slot| screen.saved.extend_from_slice(&memory[slot.range()]));
         }
-        screen.filled.clear();
-        screen.filled.extend(plan.slots.all().iter().map(|slot| Cell::new(slot.start)));
-        for field in members(plan.outputs & !(plan.write_first | plan.must_fill | scope.unwritten)) {
-            screen.filled[plan.positions(field)].fill(Cell::new(u32::MAX));
+        let slots = plan.slots.all();
+        if screen.filled.len() < slots.len() {
+            screen.filled.resize(slots.len(), Cell::new(0));
+        }
+        let readable = plan.outputs & !(plan.write_first | plan.must_fill | scope.unwritten);
+        for field in members(plan.outputs | scope.wary()) {
+            let beyond = if readable >> field & 1 == 1 { u32::MAX } else { 0 };
+            for at in plan.positions(field) {
+                screen.filled[at].set(slots[at].start | beyond);
+            }
         }
         screen
     }
@@ -108,9 +123,9 @@ impl Screen {
 
     /// Notes a scalar access to a writable field, which is about to happen. All but `offset` and `slot` are constants.
     #[inline(always)]
-    pub fn scalar(&self, offset: usize, touch: Touch, is_output: bool, kind: VertexKind, slot: u32) {
+    pub fn scalar(&self, offset: usize, touch: Touch, is_output: bool, style: Style, slot: u32) {
         let (Touch { write, .. }, bytes, uses) = (touch, touch.width as usize, self.uses(touch.field));
-        let is_alone = matches!(kind, VertexKind::Vertex);
+        let Style { is_alone, keeps_hulls } = style;
         if lane_loop::is_in_chunks() {
             std::hint::cold_path();
             if write {
@@ -132,10 +147,10 @@ impl Screen {
         } else {
             return;
         }
-        // A supervisor may have many phases, so it cannot afford to look over a whole field at the end of each.
-        match kind {
-            VertexKind::SupervisorVertex => uses.marked[write as usize].add(offset..offset + bytes),
-            _ => uses.is_marked[write as usize].set(true),
+        if keeps_hulls {
+            uses.marked[write as usize].add(offset..offset + bytes);
+        } else {
+            uses.is_marked[write as usize].set(true);
         }
     }
 
@@ -196,12 +211,14 @@ impl Screen {
     /// Ends the launch of a body that ran to its end, and gives whether it is clean.
     #[inline(always)]
     pub fn conclude(&self, plan: &Plan) -> bool {
-        let is_filled = |field| {
-            let (slots, filled) = (&plan.slots.all()[plan.positions(field)], &self.filled[plan.positions(field)]);
-            let rests = slots.iter().zip(filled).map(|(slot, filled)| filled.get() as usize..slot.range().end);
-            rests.into_iter().all(|rest| rest.is_empty() || self.marks.are_all_fresh(rest))
-        };
-        self.end_phase(plan) && members(plan.must_fill).all(is_filled)
+        let (mut is_clean, slots) = (self.end_phase(plan), plan.slots.all());
+        for field in members(plan.must_fill) {
+            for at in plan.positions(field) {
+                let rest = self.filled[at].get() as usize..slots[at].range().end;
+                is_clean &= rest.is_empty() || self.marks.are_all_fresh(rest);
+            }
+        }
+        is_clean
     }
 
     /// Adds to `written` what a clean launch has stored in `fields`.

@@ -1,7 +1,7 @@
 //! AVX2, with F16C.
 #![expect(unsafe_code, reason = "a body's lanes have no value from which to take the proof of their instruction set")]
 
-use std::arch::x86_64::*;
+use std::arch::{asm, x86_64::*};
 
 use fearless_simd::{Avx2, Select, f32x8, f32x16, kernel, prelude::*, u16x16};
 
@@ -29,6 +29,22 @@ impl Isa for Avx2Isa {
         } else {
             kernels::pad::<Self, R, FROM, TO, false>(bytes)
         }
+    }
+
+    #[inline(always)]
+    fn watch(floats: &[f32; LANES]) {
+        kernel!(
+            #[inline(always)]
+            fn compare(_simd: Avx2, a: __m256, b: __m256) {
+                // SAFETY: the instruction changes one register and exception flags.
+                unsafe {
+                    asm!("vcmpltps {}, {}, {}", lateout(ymm_reg) _, in(ymm_reg) a, in(ymm_reg) b, options(nomem, nostack, preserves_flags));
+                }
+            }
+        );
+        let ((a, b), (c, d)) = (piece(Self::simd(), floats, 0).split(), piece(Self::simd(), floats, 1).split());
+        compare(Self::simd(), a.into(), b.into());
+        compare(Self::simd(), c.into(), d.into());
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! AVX-512.
 #![expect(unsafe_code, reason = "a body's lanes have no value from which to take the proof of their instruction set")]
 
-use std::arch::x86_64::*;
+use std::arch::{asm, x86_64::*};
 
 use fearless_simd::{Avx512, f32x16, kernel, prelude::*, u8x16, u16x16};
 
@@ -16,7 +16,7 @@ const GREATER_MAGNITUDE: i32 = 0b1011;
 fn in_register(mask: __mmask16) -> u32 {
     let mut mask = u32::from(mask);
     // SAFETY: there is no instruction, and the register keeps its value.
-    unsafe { std::arch::asm!("/* {0:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    unsafe { asm!("/* {0:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
     mask
 }
 
@@ -38,6 +38,20 @@ impl Isa for Avx512Isa {
     fn simd() -> Avx512 {
         // SAFETY: by the module's invariant, this runs only on a host that has AVX-512.
         unsafe { Avx512::assume_supported() }
+    }
+
+    #[inline(always)]
+    fn watch(floats: &[f32; LANES]) {
+        kernel!(
+            #[inline(always)]
+            fn compare(_simd: Avx512, a: __m512, b: __m512) {
+                // SAFETY: the instruction changes one register and exception flags.
+                unsafe {
+                    asm!("vcmpltps {}, {}, {}", lateout(kreg) _, in(zmm_reg) a, in(zmm_reg) b, options(nomem, nostack, preserves_flags));
+                }
+            }
+        );
+        compare(Self::simd(), piece(Self::simd(), floats, 0).into(), piece(Self::simd(), floats, 1).into());
     }
 
     #[inline(always)]

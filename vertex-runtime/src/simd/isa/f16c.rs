@@ -117,6 +117,20 @@ pub fn narrow(floats: [f32; 4], limit: f32) -> Option<[u16; 4]> {
     None
 }
 
+/// The nearest halves to one float or to four, or `None` if the conversions are not enabled.
+///
+/// What overflows becomes infinite. That raises a [flag](crate::simd::status), as does a float that is not finite.
+#[inline(always)]
+pub fn narrow_watched<const N: usize>(floats: [f32; N]) -> Option<[u16; 4]> {
+    #[cfg(target_arch = "x86_64")]
+    if !matches!(conversions().0, Way::Software) {
+        // SAFETY: the flag is set only on a host that has F16C.
+        return Some(unsafe { x86::narrow_watched([floats[0], floats[1 % N], floats[2 % N], floats[3 % N]]) });
+    }
+    _ = floats;
+    None
+}
+
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::{arch::x86_64::*, mem::transmute};
@@ -139,6 +153,23 @@ mod x86 {
     #[target_feature(enable = "f16c")]
     pub fn narrow_one(float: f32) -> u16 {
         _mm_cvtsi128_si32(_mm_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(_mm_set_ss(float))) as u16
+    }
+
+    #[inline]
+    #[target_feature(enable = "f16c")]
+    pub fn narrow_watched(floats: [f32; 4]) -> [u16; 4] {
+        let halves: __m128i;
+        // SAFETY: the instructions change one register and exception flags, and any bits are valid in these types.
+        unsafe {
+            std::arch::asm!(
+                "vsubps {halves}, {floats}, {floats}",
+                "vcvtps2ph {halves}, {floats}, 0",
+                floats = in(xmm_reg) transmute::<[f32; 4], __m128>(floats),
+                halves = out(xmm_reg) halves,
+                options(nomem, nostack, preserves_flags),
+            );
+            transmute::<i64, [u16; 4]>(_mm_cvtsi128_si64(halves))
+        }
     }
 
     #[inline]

@@ -90,6 +90,11 @@ pub trait Isa: Copy + 'static {
     /// Rounds to nearest even. Without `SATURATE`, what overflows may become infinite.
     fn narrow<const SATURATE: bool>(floats: &[f32; LANES]) -> [u16; LANES];
 
+    /// [`status::watch`](super::status::watch) for lanes. Only the sets that have screening copies have it.
+    fn watch(_floats: &[f32; LANES]) {
+        unreachable!("only a screening copy watches floats")
+    }
+
     /// Spreads groups of `FROM` numbers into groups of `TO`, filled out with zero. `bytes` are those of `packed`.
     #[inline]
     fn pad<R: Primitive, const FROM: usize, const TO: usize>(packed: &[R; LANES], _bytes: &[u8]) -> [R; LANES] {
