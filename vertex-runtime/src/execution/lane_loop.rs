@@ -51,7 +51,7 @@ pub(crate) fn set_current(lane_loop: LoopState) {
 /// Whether a loop that takes 32 indices at once is executing.
 #[inline]
 pub(crate) fn is_in_chunks() -> bool {
-    matches!(current().pace, Some(Pace::Chunks))
+    state::with(|state| matches!(state.lane_loop.get().pace, Some(Pace::Chunks)))
 }
 
 /// Starts a loop in a checked copy.

@@ -77,7 +77,16 @@ thread_local! {
 
 #[inline(always)]
 pub(crate) fn with<R>(access: impl FnOnce(&State) -> R) -> R {
-    STATE.with(access)
+    if cfg!(debug_assertions) {
+        return STATE.with(access);
+    }
+    // In a cell, the result has no spare values in which `LocalKey` could put an error for the compiler to test for.
+    STATE
+        .with(
+            #[inline(always)]
+            |state| Cell::new(access(state)),
+        )
+        .into_inner()
 }
 
 #[inline]

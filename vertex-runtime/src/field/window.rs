@@ -10,7 +10,7 @@
 //!    `'static`, so that code has no window through which to make another.
 #![expect(unsafe_code, reason = "edges may overlap, so they cannot be slices, and cells cannot be loaded as vectors")]
 
-use std::{cell::Cell, marker::PhantomData, ptr, slice};
+use std::{any::Any, cell::Cell, marker::PhantomData, ptr, slice};
 
 use super::mode::{Execution, Fast, General, Monitor, Screener, Screening};
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
         state::{self, Checking},
     },
     memory::{PADDING, Slot, SlotTable},
-    numbers::{Element, Plain, control::Generators, lanewise::Raw},
+    numbers::{Element, Half, Plain, control::Generators, lanewise::Raw},
     shadow::{Checker, Screen, ScreenScope, Style},
     simd::{
         LANES,
@@ -202,7 +202,7 @@ impl<M: Engine> Window<M> {
     #[inline(always)]
     pub fn element<T: Plain>(self, at: usize) -> Option<Spot<T, M>> {
         // SAFETY: the element is inside the window, and so inside the memory (1).
-        (at < self.len::<T>()).then(|| Spot(unsafe { self.start.add(at * size_of::<T>()) }, PhantomData))
+        (at < self.len::<T>()).then(|| Spot(unsafe { self.start.cast::<T>().add(at).cast() }, PhantomData))
     }
 
     /// The lanes from element `at`, if the first `count` are inside. Lane 0 must be, even if `count` is 0.
@@ -210,7 +210,7 @@ impl<M: Engine> Window<M> {
     pub fn lanes<T: Element>(self, at: usize, count: usize) -> Option<Spot<[T; LANES], M>> {
         let inside = at < self.len::<T>().saturating_sub(count.max(1) - 1);
         // SAFETY: lane 0 is inside the window, and the padding covers the others (1).
-        inside.then(|| Spot(unsafe { self.start.add(at * size_of::<T>()) }, PhantomData))
+        inside.then(|| Spot(unsafe { self.start.cast::<T>().add(at).cast() }, PhantomData))
     }
 }
 
@@ -265,7 +265,13 @@ impl<T: Plain, M: Engine> Spot<T, M> {
     pub fn read(&self) -> T {
         Self::assume_copy();
         // SAFETY: the bytes are initialised memory (1, 2), and nothing writes them while this reference lives (3).
-        T::read(unsafe { slice::from_raw_parts(self.0, size_of::<T>()) })
+        let mut value = T::read(unsafe { slice::from_raw_parts(self.0, size_of::<T>()) });
+        if const { !cfg!(debug_assertions) && size_of::<T>() == size_of::<Half>() && M::CONVERSIONS.are_scalar() }
+            && let Some(half) = (&mut value as &mut dyn Any).downcast_mut::<Half>()
+        {
+            *half = Half::from_bits(f16c::as_integer(half.to_bits()));
+        }
+        value
     }
 
     #[inline(always)]

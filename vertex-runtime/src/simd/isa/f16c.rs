@@ -27,6 +27,10 @@ enum Way {
 impl Conversions {
     pub const SOFTWARE: Self = Self(Way::Software);
 
+    pub const fn are_scalar(self) -> bool {
+        matches!(self.0, Way::Scalar)
+    }
+
     /// Those of code that runs under `I`, and so on a host that has it.
     pub const fn of<I: Isa>(is_vectorised: bool) -> Self {
         Self(match (I::HAS_F16C, is_vectorised) {
@@ -51,29 +55,28 @@ pub fn set_conversions(conversions: Conversions) {
     CONVERSIONS.set(conversions);
 }
 
+/// Hides that these bits, just loaded, are a half.
+///
+/// The compiler would load them into part of a vector register that is in use, which chains a loop's iterations together.
+#[inline(always)]
+pub fn as_integer(half: u16) -> u16 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: there is no instruction, and the register keeps its value.
+    let half = unsafe {
+        let mut bits = u32::from(half);
+        std::arch::asm!("/* {0:e} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags));
+        bits as u16
+    };
+    half
+}
+
 /// One half as a float, or `None` if the conversions are not enabled.
 #[inline(always)]
 pub fn widen_one(half: u16) -> Option<f32> {
     #[cfg(target_arch = "x86_64")]
-    match conversions().0 {
-        Way::Software => {}
+    if !matches!(conversions().0, Way::Software) {
         // SAFETY: the flag is set only on a host that has F16C.
-        Way::Vectorisable => return Some(unsafe { x86::widen_one(half) }),
-        Way::Scalar => {
-            let float;
-            // From the intrinsic, the compiler inserts the half in a register that is in use, which chains a loop's
-            // iterations together.
-            // SAFETY: the flag is set only on a host that has F16C, and the instruction touches only its operands.
-            unsafe {
-                std::arch::asm!(
-                    "vcvtph2ps {float}, {half}",
-                    half = in(xmm_reg) std::arch::x86_64::_mm_cvtsi32_si128(half.into()),
-                    float = lateout(xmm_reg) float,
-                    options(pure, nomem, nostack, preserves_flags),
-                );
-            }
-            return Some(float);
-        }
+        return Some(unsafe { x86::widen_one(half) });
     }
     _ = half;
     None
@@ -83,7 +86,7 @@ pub fn widen_one(half: u16) -> Option<f32> {
 #[inline(always)]
 pub fn narrow_one(float: f32) -> Option<u16> {
     #[cfg(target_arch = "x86_64")]
-    if matches!(conversions().0, Way::Scalar) {
+    if conversions().are_scalar() {
         // SAFETY: the flag is set only on a host that has F16C.
         return Some(unsafe { x86::narrow_one(float) });
     }
