@@ -15,7 +15,8 @@ pub use crate::{
         declared::Count,
         member::{Member, Members, PackedPlace, Place, Through},
         sugar::{
-            InPlace, IndexShared, IndexUnique, IndexView, Iterated, Leaf, LeafShared, LeafUnique, Loaded, Reached,
+            InPlace, IndexShared, IndexUnique, IndexView, Iterated, Leaf, LeafShared, LeafUnique, Loaded, NotRows,
+            Reached,
         },
         window::Frame,
     },

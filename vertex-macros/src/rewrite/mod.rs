@@ -6,6 +6,7 @@
 //! | `mode` | the types of edges and lanes, to take the hidden parameter |
 //! | `captures` | generic arguments, to be fit for a lane closure to capture |
 //! | `lane_loops` | a lane loop that cannot take 32 indices at once, to take one |
+//! | `rows` | a loop over a row, to look the row up first |
 //! | `operators`, `numbers` | arithmetic, to be the tile's and to be checked |
 //! | `resources` | loops, locals and calls, to be watched for spinning, the heap and the stack |
 //! | `effects` | printing and the like, to happen once |
@@ -27,6 +28,7 @@ mod numbers;
 mod operators;
 mod probe;
 mod resources;
+mod rows;
 
 pub use enums::{lower_generics, lower_uses};
 pub(crate) use macros::within_one_function;
@@ -80,6 +82,7 @@ fn instrument(signature: &mut Signature, body: &mut Block, probe: &Probe<'_>) {
     let runtime = probe.runtime;
     NestedFunctions(runtime).visit_block_mut(body);
     lane_loops::rewrite(body, probe);
+    rows::LookAhead.visit_block_mut(body);
     resources::rewrite(signature, body, probe);
     operators::Operators(probe).visit_block_mut(body);
     numbers::Numbers(probe).visit_block_mut(body);
@@ -89,7 +92,7 @@ fn instrument(signature: &mut Signature, body: &mut Block, probe: &Probe<'_>) {
     let traits = parse_quote! {
         use #runtime::{
             IndexShared as _, IndexUnique as _, IndexView as _, Iterated as _, LeafShared as _, LeafUnique as _,
-            NoFingerprint as _, NotPrimitive as _,
+            NoFingerprint as _, NotRows as _, NotPrimitive as _,
         };
     };
     body.stmts.insert(0, traits);

@@ -1,6 +1,6 @@
 //! A vector of edges.
 
-use std::{fmt, marker::PhantomData};
+use std::{any::Any, fmt, marker::PhantomData};
 
 use super::{Assignable, Edge, Execution, Frame, OutOfBounds, Position, View, direction::Writable, view::Traits};
 use crate::{
@@ -50,6 +50,17 @@ impl<E, L, M: Execution> Rows<E, L, M> {
             OutOfBounds::row(self.traits.field, row, site)
         };
         view
+    }
+
+    /// Comes before a loop that uses `row`, and loads its slot for the compiler to reuse. It is no access.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn __look_ahead<I: 'static>(&self, row: &I) {
+        if const { !cfg!(debug_assertions) && !M::GENERAL }
+            && let Some(&row) = (row as &dyn Any).downcast_ref::<usize>()
+        {
+            self.table.load_ahead(row);
+        }
     }
 
     /// One row, or the value of one edge.

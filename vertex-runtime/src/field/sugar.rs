@@ -247,3 +247,11 @@ impl<'a, T: ?Sized> LeafUnique<'a, T> for Leaf<&'a mut T> {
         self.0
     }
 }
+
+/// Whatever has two indices and is not [`Rows`], whose own method takes precedence.
+pub trait NotRows {
+    #[inline(always)]
+    fn __look_ahead<I>(&self, _: &I) {}
+}
+
+impl<T: ?Sized> NotRows for T {}

@@ -44,13 +44,19 @@ impl<'t> Context<'t> {
         checker: Option<&'t Checker<'t>>,
     ) -> Self {
         assert!(slots.end() + PADDING <= memory.len(), "binding grows memory to hold the launch");
-        Self { memory, slots: slots.all(), generators, checker }
+        Self { memory, slots: slots.padded(), generators, checker }
     }
 
     #[inline(always)]
     fn frame<M: Engine>(&self, mode: M) -> Frame<M> {
         f16c::set_conversions(M::CONVERSIONS);
-        Frame { memory: self.memory.as_ptr().cast::<u8>().cast_mut(), slots: self.slots, first: 0, mode }
+        Frame {
+            memory: self.memory.as_ptr().cast::<u8>().cast_mut(),
+            slots: self.slots,
+            first: 0,
+            len: self.slots.len(),
+            mode,
+        }
     }
 
     /// The thread must be ready for this copy: see [`Spot::assume_copy`].
@@ -99,9 +105,11 @@ impl<'t> Context<'t> {
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<M> {
     memory: *mut u8,
+    /// The whole table, whose length is a power of two.
     slots: *const [Slot],
-    /// The position of the first of `slots` in the whole table.
-    first: u32,
+    /// The position in that of this frame's first slot, and how many it has.
+    first: usize,
+    len: usize,
     mode: M,
 }
 
@@ -112,44 +120,56 @@ impl<M: Execution> Frame<M> {
         self.mode
     }
 
-    #[inline(always)]
-    fn slots(&self) -> &[Slot] {
-        // SAFETY: this is a part of the context's table, which is still borrowed (2).
-        unsafe { &*self.slots }
-    }
-
     /// Tests once that there are `count` fields, which spares each of them its own test.
     #[inline(always)]
     pub(crate) fn with_fields(self, count: usize) -> Self {
-        assert!(self.slots.len() >= count, "each field has a slot");
+        assert!(self.len >= count, "each field has a slot");
         self
     }
 
     #[inline(always)]
     pub(super) fn len(self) -> usize {
-        self.slots.len()
+        self.len
     }
 
     /// The position in the whole table of slot `at`.
     #[inline(always)]
     pub(super) fn position(self, at: usize) -> u32 {
-        self.first + at as u32
+        self.first.wrapping_add(at) as u32
+    }
+
+    /// Slot `at`, or any other if there is none. With no branch before it, one such load can stand for a later one.
+    #[inline(always)]
+    fn slot(self, at: usize) -> Slot {
+        // Only the frame of the fields starts the table, and its positions are constants.
+        let position =
+            if self.first == 0 && at < self.len { at } else { self.first.wrapping_add(at) & (self.slots.len() - 1) };
+        // SAFETY: the position is within the context's table, which is still borrowed (2).
+        unsafe { *self.slots.cast::<Slot>().add(position) }
+    }
+
+    /// Loads slot `at`, and makes the compiler keep the load.
+    #[inline(always)]
+    pub(super) fn load_ahead(self, at: usize) {
+        let Slot { start, len } = self.slot(at);
+        // SAFETY: there is no instruction.
+        unsafe {
+            std::arch::asm!("/* {} {} */", in(reg) start as usize, in(reg) len as usize, options(nomem, nostack, preserves_flags))
+        };
     }
 
     #[inline(always)]
     pub(super) fn window(self, at: usize) -> Option<Window<M>> {
-        let slot = self.slots().get(at)?;
-        Some(Window {
-            start: self.memory.wrapping_add(slot.start as usize),
-            bytes: slot.len as usize,
-            mode: PhantomData,
-        })
+        let Slot { start, len } = self.slot(at);
+        let window = Window { start: self.memory.wrapping_add(start as usize), bytes: len as usize, mode: PhantomData };
+        if at < self.len { Some(window) } else { None }
     }
 
     #[inline(always)]
     pub(super) fn rows(self, field: usize) -> Self {
-        let rows = self.slots()[field];
-        Self { slots: &self.slots()[rows.range()], first: rows.start, ..self }
+        let rows = self.slot(field);
+        assert!(rows.start > 0, "rows come after the fields");
+        Self { first: rows.start as usize, len: rows.len as usize, ..self }
     }
 }
 

@@ -20,6 +20,7 @@ impl Slot {
 #[derive(Debug)]
 pub(crate) struct SlotTable {
     slots: Box<[Slot]>,
+    len: usize,
     /// No slot ends beyond this. Unchecked access to memory relies on it, so the table cannot be changed.
     end: usize,
 }
@@ -28,14 +29,22 @@ impl SlotTable {
     /// No target has more memory. It is a power of two, so that an offset is brought in bounds with a mask.
     pub const MOST_BYTES: usize = 1 << 20;
 
-    pub fn new(slots: Vec<Slot>) -> Self {
+    pub fn new(mut slots: Vec<Slot>) -> Self {
         let end = slots.iter().map(|slot| slot.range().end).max().unwrap_or(0);
         assert!(end < Self::MOST_BYTES, "slots are within a tile");
-        Self { slots: slots.into(), end }
+        let len = slots.len();
+        slots.resize(len.next_power_of_two(), Slot::default());
+        Self { slots: slots.into(), len, end }
     }
 
     #[inline(always)]
     pub fn all(&self) -> &[Slot] {
+        &self.slots[..self.len]
+    }
+
+    /// The same with empty ones added, up to a power of two, so that a mask brings any position in bounds.
+    #[inline(always)]
+    pub fn padded(&self) -> &[Slot] {
         &self.slots
     }
 

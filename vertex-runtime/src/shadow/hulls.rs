@@ -77,6 +77,12 @@ struct FieldHistory {
 const NO_HISTORY: FieldHistory =
     FieldHistory { earlier: Footprint::EMPTY, current: Footprint::EMPTY, owners: Owners::Each(0) };
 
+/// Whether `run` certainly has no race within itself.
+#[inline(always)]
+pub(super) fn is_clear_alone(run: &Run) -> bool {
+    !run.touch.write || Owners::of(run).keep_words_whole()
+}
+
 pub(super) struct Hulls {
     /// One for each field. Aliased fields all use that of the first of them.
     histories: [FieldHistory; FieldSet::BITS as usize],

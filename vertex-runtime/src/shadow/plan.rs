@@ -100,13 +100,13 @@ impl Plan {
     /// The field's one slot, or those of its rows.
     #[inline]
     pub fn pieces(&self, field: usize) -> &[Slot] {
-        &self.slots.all()[self.positions(field)]
+        &self.slots.padded()[self.positions(field)]
     }
 
     /// Where those are in the table.
     #[inline(always)]
     pub fn positions(&self, field: usize) -> Range<usize> {
-        if self.nested >> field & 1 == 1 { self.slots.all()[field].range() } else { field..field + 1 }
+        if self.nested >> field & 1 == 1 { self.slots.padded()[field].range() } else { field..field + 1 }
     }
 
     /// The fields that may share a word with `field`, itself included.

@@ -21,10 +21,28 @@ const MOST_OVERHEAD: u32 = 8;
 /// no difference to a launch that keeps to its declaration.
 #[inline(always)]
 pub(super) fn run(copy: ScreeningCopy, launch: &Launch, machine: &mut LaunchTile<'_>, unwritten: FieldSet) -> bool {
+    #[inline(never)]
+    fn timed(copy: ScreeningCopy, launch: &Launch, machine: &mut LaunchTile<'_>, unwritten: FieldSet) -> bool {
+        run_timing::<true>(copy, launch, machine, unwritten)
+    }
+
+    match launch.plan.saved_bytes > TIMED_BYTES {
+        true => timed(copy, launch, machine, unwritten),
+        false => run_timing::<false>(copy, launch, machine, unwritten),
+    }
+}
+
+#[inline(always)]
+fn run_timing<const IS_TIMED: bool>(
+    copy: ScreeningCopy,
+    launch: &Launch,
+    machine: &mut LaunchTile<'_>,
+    unwritten: FieldSet,
+) -> bool {
     let (plan, generators, steps) = (&launch.plan, machine.generators, progress::steps());
     let (bytes, written) = machine.memory.lend();
     let scope = ScreenScope { plan, written, unwritten };
-    let now = || (plan.saved_bytes > TIMED_BYTES).then(Instant::now);
+    let now = || IS_TIMED.then(Instant::now);
     let (start, mut screen, body_start) = (now(), Screen::take(&scope, bytes), now());
     let ending = unwind::quietly(|| copy(bytes, &mut screen, &scope, generators));
     let body_end = now();

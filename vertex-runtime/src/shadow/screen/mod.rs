@@ -90,7 +90,7 @@ impl Screen {
         for field in members(plan.saved) {
             plan.pieces(field).iter().for_each(|slot| screen.saved.extend_from_slice(&memory[slot.range()]));
         }
-        let slots = plan.slots.all();
+        let slots = plan.slots.padded();
         if screen.filled.len() < slots.len() {
             screen.filled.resize(slots.len(), Cell::new(0));
         }
@@ -211,7 +211,7 @@ impl Screen {
     /// Ends the launch of a body that ran to its end, and gives whether it is clean.
     #[inline(always)]
     pub fn conclude(&self, plan: &Plan) -> bool {
-        let (mut is_clean, slots) = (self.end_phase(plan), plan.slots.all());
+        let (mut is_clean, slots) = (self.end_phase(plan), plan.slots.padded());
         for field in members(plan.must_fill) {
             for at in plan.positions(field) {
                 let rest = self.filled[at].get() as usize..slots[at].range().end;

@@ -12,7 +12,7 @@ use crate::{
     shadow::{
         FieldSet, Plan, Run,
         dependence::{Indexing, LoopAccesses, are_plainly_independent},
-        hulls::Hulls,
+        hulls::{Hulls, is_clear_alone},
         members,
         run::overlap,
     },
@@ -122,9 +122,19 @@ impl Screen {
     }
 
     /// A barrier. It is false if the phase may have had a race or a dependence, and the launch must then be given up.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn end_phase(&self, plan: &Plan) -> bool {
-        let entries = &self.log.entries[..self.log.len.replace(0)];
+        let (len, mut are_idle) = (self.log.len.replace(0), true);
+        for field in members(plan.writable | plan.aliased) {
+            are_idle &= self.uses(field as u8).is_idle();
+        }
+        // Many a phase is one statement of one loop.
+        let is_plain = len == 0 || len == 1 && (!plan.concurrent || is_clear_alone(&self.log.entries[0].get().run));
+        are_idle && is_plain || self.examine(&self.log.entries[..len], plan)
+    }
+
+    #[inline(never)]
+    fn examine(&self, entries: &[Cell<Entry>], plan: &Plan) -> bool {
         let mut is_clean = self.has_no_dependence(entries);
         if plan.concurrent && !entries.is_empty() {
             let (hulls, mut meeting) = (&mut self.analysis.borrow_mut().hulls, 0);
@@ -146,7 +156,7 @@ impl Screen {
         is_clean
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn end_phase_of(&self, field: usize, entries: &[Cell<Entry>], plan: &Plan) -> bool {
         let (uses, mut is_clean) = (self.uses(field as u8), true);
         if !uses.read_in_loops.get().is_empty() {
