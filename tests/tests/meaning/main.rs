@@ -12,4 +12,5 @@ mod poison;
 mod random_bodies;
 mod resources;
 mod run_time;
+mod screen;
 mod teams;

@@ -102,8 +102,10 @@ interpreters! {
     }
     ByWorker {
         fn compute(&self, worker: usize) {
-            let mine = self.steps().filter(|(step, _)| step.workers >> worker & 1 == 1);
-            mine.for_each(|(step, bytes)| perform(step, bytes, None));
+            // With a plain loop, it is screened as a body without lanes is.
+            for (step, bytes) in self.steps().filter(|(step, _)| step.workers >> worker & 1 == 1) {
+                perform(step, bytes, None);
+            }
         }
     }
     ByTeam {

@@ -162,6 +162,8 @@ fn scenes(bytes: usize) -> impl Strategy<Value = Scene> {
     let range = move || (0..=bytes, 0..=bytes).prop_map(|(a, b)| a.min(b)..a.max(b));
     let edges = prop_oneof![
         range().prop_map(move |middle| [0..middle.start, middle.end..bytes, middle]),
+        range().prop_map(move |middle| [0..middle.start / 4 * 4, middle.end.next_multiple_of(4)..bytes, middle]),
+        Just([0..bytes / 2, bytes / 2..bytes, 0..0]),
         range().prop_map(move |all| [all.clone(), all.clone(), all]),
         Just([0..bytes, 0..0, 0..0]),
         [range(), range(), range()],
@@ -193,6 +195,16 @@ fn short_scenes() -> impl Strategy<Value = Scene> {
         .prop_map(|(scene, steps, most)| scene.with_steps(steps, most))
 }
 
+/// Scenes with a step that fills the Output, or nearly, so that many are clean or have just one mistake for the screen to see.
+fn filled_scenes() -> impl Strategy<Value = Scene> {
+    (scenes(96), steps(9), vec(steps(60), 1..7), 0..2_usize).prop_map(|(scene, like, steps, most)| {
+        let count = scene.edges[OUTPUT as usize].len().saturating_sub(usize::from(like.grain == 1)) as u32;
+        let fill = Step { edge: OUTPUT, start: 0, width: 1, step: 1, count, value: 1, phase: 0, ..like };
+        let at = steps.len() * (like.start as usize % 2) / 2;
+        scene.with_steps([&steps[..at], &[fill], &steps[at..]].concat(), most)
+    })
+}
+
 fn long_scenes() -> impl Strategy<Value = Scene> {
     (scenes(24), vec(steps(40), 2..6), 1..3_usize).prop_map(|(scene, steps, most)| {
         let away_from_b = steps.into_iter().map(|step| Step { edge: step.edge / OUTPUT * OUTPUT, ..step });
@@ -205,6 +217,11 @@ proptest! {
 
     #[test]
     fn no_miss_and_no_false_alarm(scene in short_scenes()) {
+        scene.check();
+    }
+
+    #[test]
+    fn the_screen_clears_no_mistake(scene in filled_scenes()) {
         scene.check();
     }
 }

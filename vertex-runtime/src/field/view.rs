@@ -8,6 +8,7 @@ use super::{
 use crate::{
     descriptor::Role,
     execution::{Site, doubt, state},
+    finding::{Kind, Level},
     memory::POISON,
     numbers::{Part, Plain},
     shadow::Touch,
@@ -107,12 +108,16 @@ impl<M: Execution> View<M> {
         if M::CHECKED && T::ALIGN > 1 {
             let plan =
                 if M::SCREENS { self.mode.screener().scope.plan } else { self.mode.monitor().checker.scope.plan };
-            let promised = plan.descriptor.fields[usize::from(self.traits.field)].data().align;
+            let field = &plan.descriptor.fields[usize::from(self.traits.field)];
+            let promised = field.data().align;
             let offset = self.offset_of(self.window.host_address());
             let may_be_misaligned = !(offset | promised | size_of::<T>()).is_multiple_of(T::ALIGN);
             if !M::SCREENS {
                 self.traits.is_wary |= may_be_misaligned;
-            } else if may_be_misaligned {
+            } else if may_be_misaligned
+                && !((offset | size_of::<T>()).is_multiple_of(T::ALIGN)
+                    && field.levels.of(Kind::LuckyAlignment) == Level::Allow)
+            {
                 doubt();
             }
         }
@@ -163,11 +168,11 @@ impl<M: Execution> View<M> {
         let Traits { is_tracked, is_output, is_wary, .. } = self.traits;
         if !M::SCREENS {
             self.mode.monitor().note(self.traits, offset, bytes, unit, write, site);
-        } else if is_wary {
-            doubt();
         } else if is_tracked {
             let Screener { screen, style, .. } = self.mode.screener();
-            screen.scalar(offset, self.touch(bytes, write), is_output, style, self.slot);
+            screen.scalar(offset, self.touch(bytes, write), is_output || is_wary, style, self.slot);
+        } else if is_wary {
+            doubt();
         }
     }
 

@@ -41,12 +41,8 @@ pub fn watch(a: f32, b: f32) {
 /// Raises a flag if the float is infinite, NaN or subnormal.
 #[inline(always)]
 pub fn watch_finite(float: f32) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: as for `watch`.
-    unsafe {
-        std::arch::asm!("vsubss {}, {1}, {1}", lateout(xmm_reg) _, in(xmm_reg) float, options(nomem, nostack, preserves_flags));
-    }
-    _ = float;
+    #[expect(clippy::eq_op, reason = "an infinity makes the difference NaN")]
+    watch(float - float, float);
 }
 
 pub fn clear() {

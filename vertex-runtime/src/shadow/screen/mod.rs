@@ -41,7 +41,9 @@ pub(crate) struct Screen {
     marks: Marks,
     log: Log,
     uses: [FieldUses; FieldSet::BITS as usize],
-    /// For each slot, an offset below which all of it may be read.
+    /// The fields in which it matters what the launch has stored to.
+    followed: FieldSet,
+    /// For each slot of those, an offset below which all of it may be read.
     filled: Vec<Cell<u32>>,
     analysis: RefCell<Analysis>,
     /// What the saved fields held before this launch.
@@ -60,7 +62,7 @@ pub(crate) struct ScreenScope<'t> {
 }
 
 impl ScreenScope<'_> {
-    /// The fields, other than Outputs, that need more care than their role suggests. Only lanes are given it.
+    /// The fields, other than Outputs, that need more care than their role suggests.
     #[inline(always)]
     pub fn wary(&self) -> FieldSet {
         self.unwritten | self.plan.aliased & !self.plan.writable
@@ -94,11 +96,17 @@ impl Screen {
         if screen.filled.len() < slots.len() {
             screen.filled.resize(slots.len(), Cell::new(0));
         }
-        let readable = plan.outputs & !(plan.write_first | plan.must_fill | scope.unwritten);
-        for field in members(plan.outputs | scope.wary()) {
-            let beyond = if readable >> field & 1 == 1 { u32::MAX } else { 0 };
+        screen.followed = plan.outputs | scope.wary();
+        for field in members(screen.followed) {
+            let has = |fields: FieldSet| fields >> field & 1 == 1;
             for at in plan.positions(field) {
-                screen.filled[at].set(slots[at].start | beyond);
+                let range = slots[at].range();
+                let filled = match (has(plan.write_first | plan.must_fill), has(scope.unwritten)) {
+                    (true, _) => range.start,
+                    (false, true) => scope.written.first_missing(range.clone()).unwrap_or(range.end),
+                    (false, false) => range.end,
+                };
+                screen.filled[at].set(filled as u32);
             }
         }
         screen
@@ -109,7 +117,7 @@ impl Screen {
     fn new() -> Box<Self> {
         let mut screen = Box::<Self>::new_zeroed();
         let place = screen.as_mut_ptr();
-        // SAFETY: the marks are numbers, for which zero is valid, and each other field is written.
+        // SAFETY: the marks and the set are numbers, for which zero is valid, and each other field is written.
         unsafe {
             (&raw mut (*place).log).write(Log::new());
             (&raw mut (*place).uses).write(std::array::from_fn(|_| FieldUses::default()));
@@ -121,9 +129,11 @@ impl Screen {
         }
     }
 
-    /// Notes a scalar access to a writable field, which is about to happen. All but `offset` and `slot` are constants.
+    /// Notes a scalar access to a writable field, which is about to happen.
+    ///
+    /// `is_followed` is whether its field may have bytes that cannot be read until they are stored to.
     #[inline(always)]
-    pub fn scalar(&self, offset: usize, touch: Touch, is_output: bool, style: Style, slot: u32) {
+    pub fn scalar(&self, offset: usize, touch: Touch, is_followed: bool, style: Style, slot: u32) {
         let (Touch { write, .. }, bytes, uses) = (touch, touch.width as usize, self.uses(touch.field));
         let Style { is_alone, keeps_hulls } = style;
         if lane_loop::is_in_chunks() {
@@ -133,13 +143,13 @@ impl Screen {
             }
             uses.read_in_loops.add(offset..offset + bytes);
         }
-        if is_output && !write && !self.marks.are_fresh(offset, bytes, is_alone) {
+        if is_followed && !write && !self.marks.are_fresh(offset, bytes, is_alone) {
             std::hint::cold_path();
             if self.filled.get(slot as usize).is_none_or(|filled| offset + bytes > filled.get() as usize) {
                 doubt();
             }
         }
-        let fresh = if write && is_output { FRESH } else { 0 };
+        let fresh = if write && is_followed { FRESH } else { 0 };
         if !is_alone {
             self.marks.add(offset, bytes, state::workers().set | fresh | if write { WRITTEN } else { 0 });
         } else if fresh != 0 {
@@ -155,13 +165,11 @@ impl Screen {
     }
 
     /// Notes the accesses that a statement will make in the whole of the current loop.
-    ///
-    /// `is_followed` is whether its field may have bytes that cannot be read until they are stored to.
     #[inline(always)]
     pub fn lanes(&self, scope: &ScreenScope<'_>, run: Run, indexing: Indexing, is_followed: bool, slot: u32) {
         if is_followed {
             let (filled, is_forwards) = (&self.filled[slot as usize], run.stride as u32 == run.touch.width);
-            let end = run.start + run.count * run.touch.width;
+            let end = run.start.wrapping_add(run.count.wrapping_mul(run.touch.width));
             if is_forwards && run.touch.write && run.start <= filled.get() {
                 filled.set(filled.get().max(end));
             } else if !is_forwards || run.touch.write || end > filled.get() {
@@ -250,9 +258,9 @@ impl Screen {
 
     /// Keeps it for the thread's next launch.
     #[inline(always)]
-    pub fn give_back(mut self: Box<Self>, plan: &Plan) {
+    pub fn give_back(mut self: Box<Self>) {
         *self.generators.get_mut() = None;
-        for field in members(plan.writable) {
+        for field in members(self.followed) {
             if let Some(offsets) = self.uses(field as u8).fresh.take() {
                 self.marks.clear(offsets);
             }

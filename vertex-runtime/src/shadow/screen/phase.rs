@@ -170,7 +170,7 @@ impl Screen {
             is_clean &= self.marks.end_phase(offsets);
         }
         if let Some(offsets) = uses.marked[1].take() {
-            if plan.outputs >> field & 1 == 1 {
+            if self.followed >> field & 1 == 1 {
                 uses.fresh.add(offsets.clone());
             }
             is_clean &= !plan.concurrent || self.marks.end_phase(offsets);

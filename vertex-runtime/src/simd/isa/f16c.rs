@@ -162,10 +162,11 @@ mod x86 {
     #[target_feature(enable = "f16c")]
     pub fn narrow_watched(floats: [f32; 4]) -> [u16; 4] {
         let halves: __m128i;
+        // Converting to integers is the one instruction that objects to both infinity and NaN.
         // SAFETY: the instructions change one register and exception flags, and any bits are valid in these types.
         unsafe {
             std::arch::asm!(
-                "vsubps {halves}, {floats}, {floats}",
+                "vcvttps2dq {halves}, {floats}",
                 "vcvtps2ph {halves}, {floats}, 0",
                 floats = in(xmm_reg) transmute::<[f32; 4], __m128>(floats),
                 halves = out(xmm_reg) halves,
