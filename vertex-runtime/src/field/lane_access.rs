@@ -120,7 +120,9 @@ impl<M: Execution> View<M> {
         if index.start < self.window.len::<T>() {
             self.note_lanes::<T>(index, step, false, site);
         }
-        let lanes = Lanes::build(|lane| {
+        Lanes::build(|lane| {
+            // Past a tail, this does as `LaneIndex::with_tail_filled` does.
+            let lane = if M::SCREENS && lane >= index.count { 0 } else { lane };
             let at = index.start.wrapping_add(lane.wrapping_mul(step));
             match self.window.element::<T>(at) {
                 _ if lane >= index.count => T::default(),
@@ -128,8 +130,7 @@ impl<M: Execution> View<M> {
                 None if self.traits.over_read > 0 => self.read_single(at, site),
                 None => self.out_of_bounds::<T>(index.start, step, false, site),
             }
-        });
-        if M::SCREENS { index.with_tail_filled(lanes, || lanes.lane(0)) } else { lanes }
+        })
     }
 
     #[inline]

@@ -84,11 +84,13 @@ fn arithmetic<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, b: 
 }
 
 #[inline]
+#[expect(clippy::extra_unused_type_parameters, reason = "all the checks are called alike")]
 fn negation<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, _: &R, site: Site) {
     downcast!(a: L as i32, isize, i64, i16, i8, i128 => integer_check::check::<OPERATION, _>(a, 0, site));
 }
 
 #[inline]
+#[expect(clippy::extra_unused_type_parameters, reason = "all the checks are called alike")]
 fn shift<const OPERATION: u8, const TILE: bool, M: Engine, L, R>(a: &L, b: &R, site: Site) {
     #[inline(always)]
     fn places<R>(b: &R) -> i128 {
