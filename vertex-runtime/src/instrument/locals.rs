@@ -69,7 +69,8 @@ impl<M: Engine> Probe<M> {
     /// Comes before printing, or anything else that should not happen twice, as it would if a screening copy did it.
     #[inline(always)]
     pub fn effect(self) {
-        if M::is_screening() {
+        // A destructor that runs while the body is being stopped cannot stop it again.
+        if M::is_screening() && !std::thread::panicking() {
             doubt();
         }
     }

@@ -1,6 +1,7 @@
 //! A tile's memory: its bytes, which of them have been written, and who has which addresses.
 
 mod allocator;
+mod backup;
 mod buffer;
 mod byte_set;
 mod error;
@@ -10,6 +11,7 @@ mod slots;
 mod storage;
 
 pub(crate) use allocator::{Allocator, Request};
+pub(crate) use backup::Backup;
 pub use buffer::{Buffer, Extent};
 pub(crate) use byte_set::{ByteSet, words_of};
 pub use error::MemoryError;

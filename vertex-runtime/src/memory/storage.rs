@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, ops::Range};
 
-use super::{ByteSet, poison};
+use super::{Backup, ByteSet, poison};
 use crate::{simd::LANES, target::Target};
 
 /// Bytes of host memory after the last that is in use, so that the tail of an edge can be loaded as whole lanes.
@@ -29,7 +29,7 @@ pub(crate) struct Memory {
 /// Some of a tile's memory, as it was.
 #[derive(Default)]
 pub(crate) struct Saved {
-    bytes: Vec<u8>,
+    bytes: Backup,
     unwritten: Vec<Range<usize>>,
 }
 
@@ -107,21 +107,14 @@ impl Memory {
     /// What is needed to undo a launch that may write `ranges`.
     pub fn save(&self, ranges: impl Iterator<Item = Range<usize>>) -> Saved {
         let mut saved = Saved::default();
-        for range in ranges {
-            saved.bytes.extend_from_slice(self.bytes(range.clone()));
-            saved.unwritten.extend(self.written.gaps(range));
-        }
+        let ranges = ranges.inspect(|range| saved.unwritten.extend(self.written.gaps(range.clone())));
+        saved.bytes.take(&self.storage[self.skew..], ranges);
         saved
     }
 
     /// Puts back what [`save`](Self::save) took of the same `ranges`.
     pub fn restore(&mut self, ranges: impl Iterator<Item = Range<usize>>, saved: &Saved) {
-        let mut rest = &saved.bytes[..];
-        for range in ranges {
-            let own;
-            (own, rest) = rest.split_at(range.len());
-            self.bytes_mut(range).copy_from_slice(own);
-        }
+        saved.bytes.restore(self.lend().0, ranges);
         saved.unwritten.iter().for_each(|gap| self.forget(gap.clone()));
     }
 

@@ -45,6 +45,7 @@ pub fn watch_finite(float: f32) {
     watch(float - float, float);
 }
 
+/// Lowers the flags, for the next screening copy to start without them.
 pub fn clear() {
     #[cfg(target_arch = "x86_64")]
     if is_raised() {

@@ -56,7 +56,7 @@ fn run_timing<const IS_TIMED: bool>(
         screen.undo(plan, bytes, generators);
         progress::rewind(steps);
     }
-    screen.give_back();
+    screen.give_back(plan);
     let is_worthwhile = match (start, body_start, body_end) {
         (Some(start), Some(body_start), Some(body_end)) => start.elapsed() < MOST_OVERHEAD * (body_end - body_start),
         _ => true,

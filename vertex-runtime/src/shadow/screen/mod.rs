@@ -27,12 +27,12 @@ use self::{
     log::Log,
     marks::{FRESH, Marks, WRITTEN},
     phase::Analysis,
-    uses::FieldUses,
+    uses::{FieldUses, for_each_part},
 };
 use super::{FieldSet, Plan, Run, Touch, dependence::Indexing, members};
 use crate::{
     execution::{doubt, lane_loop, state},
-    memory::ByteSet,
+    memory::{Backup, ByteSet},
     numbers::control::Generators,
 };
 
@@ -47,7 +47,7 @@ pub(crate) struct Screen {
     filled: Vec<Cell<u32>>,
     analysis: RefCell<Analysis>,
     /// What the saved fields held before this launch.
-    saved: Vec<u8>,
+    saved: Backup,
     /// The tile's generators before this launch, if it has drawn from them.
     generators: RefCell<Option<Generators>>,
 }
@@ -88,9 +88,8 @@ impl Screen {
     #[inline(always)]
     pub fn take(scope: &ScreenScope<'_>, memory: &[u8]) -> Box<Self> {
         let (mut screen, plan) = (SPARE.take().unwrap_or_else(Self::new), scope.plan);
-        screen.saved.clear();
-        for field in members(plan.saved) {
-            plan.pieces(field).iter().for_each(|slot| screen.saved.extend_from_slice(&memory[slot.range()]));
+        if plan.saved != 0 {
+            screen.saved.take(memory, plan.ranges(plan.saved));
         }
         let slots = plan.slots.padded();
         if screen.filled.len() < slots.len() {
@@ -124,7 +123,7 @@ impl Screen {
             (&raw mut (*place).filled).write(Vec::new());
             (&raw mut (*place).analysis).write(RefCell::new(Analysis::new()));
             (&raw mut (*place).generators).write(RefCell::new(None));
-            (&raw mut (*place).saved).write(Vec::new());
+            (&raw mut (*place).saved).write(Backup::default());
             screen.assume_init()
         }
     }
@@ -187,7 +186,9 @@ impl Screen {
         run.for_each_range(|range| {
             let rest = range.start.max(filled.get() as usize)..range.end;
             if rest.is_empty() {
-            } else if !run.touch.write {
+                return;
+            }
+            if !run.touch.write {
                 if !(may_be_stale && scope.written.contains_all(rest.clone()) || self.marks.are_all_fresh(rest)) {
                     doubt();
                 }
@@ -246,23 +247,18 @@ impl Screen {
     /// Ends a launch that is not known to be clean, and puts back the saved fields and the generators.
     #[cold]
     pub fn undo(&self, plan: &Plan, memory: &mut [u8], generators: &Generators) {
-        let mut rest = &self.saved[..];
-        for range in plan.ranges(plan.saved) {
-            let own;
-            (own, rest) = rest.split_at(range.len());
-            memory[range].copy_from_slice(own);
-        }
+        self.saved.restore(memory, plan.ranges(plan.saved));
         self.abandon_phase(plan);
         generators.iter().zip(self.generators.take().iter().flatten()).for_each(|(own, old)| own.swap(old));
     }
 
     /// Keeps it for the thread's next launch.
     #[inline(always)]
-    pub fn give_back(mut self: Box<Self>) {
+    pub fn give_back(mut self: Box<Self>, plan: &Plan) {
         *self.generators.get_mut() = None;
         for field in members(self.followed) {
             if let Some(offsets) = self.uses(field as u8).fresh.take() {
-                self.marks.clear(offsets);
+                for_each_part(plan, field, offsets, |part| self.marks.clear(part));
             }
         }
         SPARE.set(Some(self));

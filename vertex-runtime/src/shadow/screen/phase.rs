@@ -6,6 +6,7 @@ use super::{
     Screen, ScreenScope,
     log::{Entry, Log},
     marks::WRITTEN,
+    uses::{Hull, for_each_part},
 };
 use crate::{
     execution::{doubt, state},
@@ -166,14 +167,11 @@ impl Screen {
         if uses.is_marked[0].take() | uses.is_marked[1].take() {
             plan.pieces(field).iter().for_each(|slot| uses.marked[1].add(slot.range()));
         }
-        if let Some(offsets) = uses.marked[0].take() {
-            is_clean &= self.marks.end_phase(offsets);
+        if self.followed >> field & 1 == 1 {
+            uses.fresh.add(uses.marked[1].get());
         }
-        if let Some(offsets) = uses.marked[1].take() {
-            if self.followed >> field & 1 == 1 {
-                uses.fresh.add(offsets.clone());
-            }
-            is_clean &= !plan.concurrent || self.marks.end_phase(offsets);
+        for hull in uses.marked.iter().filter_map(Hull::take).filter(|_| plan.concurrent) {
+            for_each_part(plan, field, hull, |part| is_clean &= self.marks.end_phase(part));
         }
         is_clean
     }

@@ -2,6 +2,8 @@
 
 use std::{cell::Cell, ops::Range};
 
+use crate::shadow::Plan;
+
 /// The arrays have an entry for reads, and then one for writes.
 #[derive(Default)]
 #[repr(align(64))]
@@ -23,6 +25,19 @@ impl FieldUses {
         let ends = self.marked[0].end.get() | self.marked[1].end.get() | self.read_in_loops.end.get();
         !(self.is_marked[0].get() | self.is_marked[1].get()) & (ends == 0)
     }
+}
+
+/// Passes `visit` some ranges that cover what `field` has of `hull`. Its rows may be few, and a whole tile apart.
+#[inline(always)]
+pub(super) fn for_each_part(plan: &Plan, field: usize, hull: Range<usize>, mut visit: impl FnMut(Range<usize>)) {
+    /// Passing over so many marks takes about as long as starting on another row.
+    const WORTH_A_ROW: usize = 256;
+    let pieces = plan.pieces(field);
+    if hull.len() <= WORTH_A_ROW * pieces.len() {
+        return visit(hull);
+    }
+    let parts = pieces.iter().map(|slot| slot.range().start.max(hull.start)..slot.range().end.min(hull.end));
+    parts.filter(|part| !part.is_empty()).for_each(visit);
 }
 
 /// The least range of offsets that covers some accesses.
