@@ -91,14 +91,11 @@ impl Half {
             && let Some([bits, ..]) = f16c::narrow_watched([result])
         {
             Self::from_bits(bits)
-        } else if let Some(bits) = f16c::narrow_one(result)
-            && result.abs() < Self::OVERFLOW_THRESHOLD
-        {
+        } else if let Some(bits) = f16c::narrow_one(result) {
             Self::from_bits(bits)
         } else if !state::is_checked() {
             Self::from_f32(result)
         } else {
-            std::hint::cold_path();
             let (flags, half) = (state::flags(), rounding::scalar_half(result, at_pole, site));
             state::restate(flags);
             half

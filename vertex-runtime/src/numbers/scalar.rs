@@ -200,7 +200,7 @@ impl Computed for Half {
             && let results = each(a, b, operate_on_floats::<OPERATION>)
             && let Some(bits) = match state::is_screening() {
                 true => f16c::narrow_watched(results),
-                false => f16c::narrow(results, Self::OVERFLOW_THRESHOLD),
+                false => f16c::narrow(results),
             }
         {
             return first(each(
@@ -210,7 +210,6 @@ impl Computed for Half {
                 |bits, _| Self::from_bits(bits),
             ));
         }
-        std::hint::cold_path();
         let flags = state::flags();
         let results = one_by_one::<OPERATION, N>(a, b);
         state::restate(flags);

@@ -82,7 +82,7 @@ pub fn widen_one(half: u16) -> Option<f32> {
     None
 }
 
-/// The nearest half to a float that does not overflow, or `None` unless the scalar conversions are enabled.
+/// The nearest finite half, or `None` unless the scalar conversions are enabled.
 #[inline(always)]
 pub fn narrow_one(float: f32) -> Option<u16> {
     #[cfg(target_arch = "x86_64")]
@@ -108,15 +108,15 @@ pub fn widen<const N: usize>(halves: [u16; N]) -> Option<[f32; 4]> {
     None
 }
 
-/// The nearest halves, or `None` if a float is NaN or not below `limit` in magnitude, or the conversions are not enabled.
+/// The nearest finite halves, or `None` if the conversions are not enabled.
 #[inline(always)]
-pub fn narrow(floats: [f32; 4], limit: f32) -> Option<[u16; 4]> {
+pub fn narrow(floats: [f32; 4]) -> Option<[u16; 4]> {
     #[cfg(target_arch = "x86_64")]
     if !matches!(conversions().0, Way::Software) {
         // SAFETY: the flag is set only on a host that has F16C.
-        return unsafe { x86::narrow(floats, limit) };
+        return Some(unsafe { x86::narrow(floats) });
     }
-    _ = (floats, limit);
+    _ = floats;
     None
 }
 
@@ -138,6 +138,8 @@ pub fn narrow_watched<const N: usize>(floats: [f32; N]) -> Option<[u16; 4]> {
 mod x86 {
     use std::{arch::x86_64::*, mem::transmute};
 
+    use crate::simd::isa::HALF_MAX;
+
     #[inline]
     #[target_feature(enable = "f16c")]
     pub fn widen(halves: [u16; 4]) -> [f32; 4] {
@@ -154,7 +156,14 @@ mod x86 {
 
     #[inline]
     #[target_feature(enable = "f16c")]
-    pub fn narrow_one(float: f32) -> u16 {
+    pub fn narrow_one(mut float: f32) -> u16 {
+        // A branch keeps the test out of a chain of operations, where a clamp would lengthen it.
+        if float.abs() > HALF_MAX {
+            std::hint::cold_path();
+            float = HALF_MAX.copysign(float);
+            // SAFETY: there is no instruction. The compiler cannot turn a branch that has this into a select.
+            unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) };
+        }
         _mm_cvtsi128_si32(_mm_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(_mm_set_ss(float))) as u16
     }
 
@@ -178,12 +187,12 @@ mod x86 {
 
     #[inline]
     #[target_feature(enable = "f16c")]
-    pub fn narrow(floats: [f32; 4], limit: f32) -> Option<[u16; 4]> {
+    pub fn narrow(floats: [f32; 4]) -> [u16; 4] {
         // SAFETY: both types have 16 bytes, and any bits are valid in both.
         let floats = unsafe { transmute::<[f32; 4], __m128>(floats) };
-        let beyond = _mm_cmpnlt_ps(_mm_andnot_ps(_mm_set1_ps(-0.0), floats), _mm_set1_ps(limit));
-        let halves = _mm_cvtsi128_si64(_mm_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(floats));
+        // These give their second operand when either is NaN, so NaN passes through.
+        let clamped = _mm_max_ps(_mm_set1_ps(-HALF_MAX), _mm_min_ps(_mm_set1_ps(HALF_MAX), floats));
         // SAFETY: both types have 8 bytes, and any bits are valid in both.
-        (_mm_movemask_ps(beyond) == 0).then(|| unsafe { transmute::<i64, [u16; 4]>(halves) })
+        unsafe { transmute::<i64, [u16; 4]>(_mm_cvtsi128_si64(_mm_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(clamped))) }
     }
 }
