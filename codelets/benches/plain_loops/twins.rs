@@ -20,8 +20,8 @@ use crate::{
 
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/plain_loops/cpp");
 const FLAGS: [&str; 4] = ["-std=c++17", "-O3", "-ffp-contract=off", "-fexcess-precision=16"];
-/// ThreadSanitizer does not see an access that is wider than 16 bytes.
-pub const THREAD_SANITIZER: &[&str] = &["-fsanitize=thread", "-mprefer-vector-width=128"];
+/// ThreadSanitizer does not see an access that is wider than 16 bytes, or AVX-512's gathers and scatters.
+pub const THREAD_SANITIZER: &[&str] = &["-fsanitize=thread", "-mprefer-vector-width=128", "-mno-avx512f"];
 
 /// A program that measures the twins of some cases.
 pub struct Twins<'a> {
