@@ -10,7 +10,10 @@ use half::f16;
 
 use super::{float_check, minifloat::Minifloat, rounding, scalar::Computed};
 use crate::{
-    execution::{Host, Site, state},
+    execution::{
+        Host, Site,
+        state::{self, Checking},
+    },
     simd::{isa::f16c, kernels::operation::*},
 };
 
@@ -87,13 +90,14 @@ impl Half {
     /// A float has more than twice a half's precision, so rounding by way of it loses nothing.
     #[inline(always)]
     pub(crate) fn round(result: f32, at_pole: bool, site: Site) -> Self {
-        if state::is_screening()
+        let checking = state::checking();
+        if matches!(checking, Checking::Screening)
             && let Some([bits, ..]) = f16c::narrow_watched([result])
         {
             Self::from_bits(bits)
         } else if let Some(bits) = f16c::narrow_one(result) {
             Self::from_bits(bits)
-        } else if !state::is_checked() {
+        } else if matches!(checking, Checking::Off) {
             Self::from_f32(result)
         } else {
             let (flags, half) = (state::flags(), rounding::scalar_half(result, at_pole, site));

@@ -41,6 +41,10 @@ impl Conversions {
     }
 }
 
+/// Without optimisation each intrinsic is several calls, and one half is converted sooner in software.
+#[cfg(target_arch = "x86_64")]
+const PAYS_FOR_ONE: bool = !cfg!(debug_assertions);
+
 thread_local! {
     static CONVERSIONS: Cell<Conversions> = const { Cell::new(Conversions::SOFTWARE) };
 }
@@ -74,7 +78,7 @@ pub fn as_integer(half: u16) -> u16 {
 #[inline(always)]
 pub fn widen_one(half: u16) -> Option<f32> {
     #[cfg(target_arch = "x86_64")]
-    if !matches!(conversions().0, Way::Software) {
+    if PAYS_FOR_ONE && !matches!(conversions().0, Way::Software) {
         // SAFETY: the flag is set only on a host that has F16C.
         return Some(unsafe { x86::widen_one(half) });
     }
@@ -86,7 +90,7 @@ pub fn widen_one(half: u16) -> Option<f32> {
 #[inline(always)]
 pub fn narrow_one(float: f32) -> Option<u16> {
     #[cfg(target_arch = "x86_64")]
-    if conversions().are_scalar() {
+    if PAYS_FOR_ONE && conversions().are_scalar() {
         // SAFETY: the flag is set only on a host that has F16C.
         return Some(unsafe { x86::narrow_one(float) });
     }
