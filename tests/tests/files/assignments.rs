@@ -1,6 +1,12 @@
 //! Values written as text.
 
-use vertex_runtime::{half::f16, numbers::Value};
+use vertex_runtime::{
+    files::Inputs,
+    half::f16,
+    numbers::{Precision, Value},
+    registry,
+    tile::Tile,
+};
 
 use crate::{probes::probe, saved::*};
 
@@ -64,4 +70,19 @@ fn a_bad_assignment_names_the_cause() {
     }
     probe("Flat<int>").set(&format!("data={}", "[".repeat(100_000))).refuses(&["not JSON"]);
     probe("Nested").set("myRows=[]").set("my_rows=[]").refuses(&["twice"]);
+}
+
+#[test]
+fn a_size_alone_leaves_a_field_or_a_row_unwritten() -> Result<(), Box<dyn std::error::Error>> {
+    let inputs = Inputs::new(registry::find("Nested")?).set("myRows.0=[1]")?.set("myRows.1=Unwritten(3)")?;
+    let mut tile = Tile::default();
+    let rows = tile.bind(inputs.binding(Precision::Exact))?.rows::<f32>("myRows")?;
+    assert_eq!(rows.iter().map(|&row| (row.len(), tile.is_written(row))).collect::<Vec<_>>(), [(1, true), (3, false)]);
+
+    assert_eq!(probe("Flat<int>").set("data=unwritten( 2 )").rows(), [[0.0; 2]]);
+    probe("Flat<int>").set("data=Unwritten(-1)").refuses(&["`data`", "Unwritten(8)"]);
+    probe("Nested").set("myRows=Unwritten(2)").refuses(&["`Unwritten(2)`", "`myRows.0`"]);
+    let huge = |row| format!("myRows.{row}=Unwritten({})", usize::MAX);
+    probe("Nested").set(&huge(0)).set(&huge(1)).refuses(&["no more than a tile holds"]);
+    Ok(())
 }

@@ -123,7 +123,7 @@ fn missing(field: &FieldDescriptor) -> Option<Mistake> {
         Form::Value | Form::Scalar => format!("one {}", field.element),
         Form::Array(len) => format!("{} of {}", counted(len, "element"), field.element),
         Form::Vector if field.role == Role::Output => {
-            format!("a size, since it declares no `len`: a vector of {}, or from Rust `Unwritten(len)`", field.element)
+            format!("a size, since it declares no `len`: a vector of {}, or `Unwritten(len)`", field.element)
         }
         Form::Vector => format!("a vector of {}", field.element),
         Form::Rows | Form::ScalarRows => format!("rows of {}", field.element),

@@ -37,7 +37,7 @@ pub(super) struct RunArgs {
     /// An .npz or .safetensors file with one array a field, and rows as FIELD.0, FIELD.1, .. A later file wins
     #[arg(short, long, value_name = "FILE")]
     input: Vec<PathBuf>,
-    /// One field or row, as JSON or as @FILE.npy. It wins over --input
+    /// One field or row, as JSON, as Unwritten(LEN) or as @FILE.npy. It wins over --input
     #[arg(short, long, value_name = "FIELD=VALUE")]
     set: Vec<String>,
     /// Let arrays round to their fields' types. Without it they must convert exactly

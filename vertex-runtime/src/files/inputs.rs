@@ -8,11 +8,12 @@ use std::{
 
 use super::{
     array::Array,
+    contents::Contents,
     disk,
     error::{FileError, invalid},
     format::Format,
     key::{self, FieldIndex},
-    literal::Literal,
+    literal::{self, Literal},
     metadata, npy,
 };
 use crate::{
@@ -30,6 +31,22 @@ const MAX_ELEMENTS: usize = Target::Ipu2.tile_bytes();
 ///
 /// A key is a field's name in Poplar's spelling or Rust's, or `field.N` for one row. What comes later replaces what
 /// came before: a file replaces whole fields, and an assignment replaces the field or the row that it names.
+///
+/// ```
+/// use vertex_runtime::{files::Inputs, numbers::Precision, prelude::*, registry};
+///
+/// # #[vertex]
+/// # struct FromText { x: InOut<[f32]> }
+/// # #[vertex]
+/// # impl FromText { fn compute(&self) { for i in 0..self.x.len() { self.x[i] *= 2.0; } } }
+/// // `FromText` doubles its one field, `x: InOut<[f32]>`.
+/// let inputs = Inputs::new(registry::find("FromText")?).set("x=[1, 2.5]")?;
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(inputs.binding(Precision::Exact))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.buffer::<f32>("x")?), [2.0, 5.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Inputs {
     instance: &'static Instance,
@@ -42,8 +59,8 @@ pub struct Inputs {
 
 #[derive(Clone, Debug)]
 enum FieldData {
-    Whole(Array),
-    Rows(BTreeMap<usize, Array>),
+    Whole(Contents),
+    Rows(BTreeMap<usize, Contents>),
 }
 
 /// The keys that one file, or all the assignments, have given so far, as they were spelled.
@@ -77,6 +94,9 @@ impl Inputs {
     }
 
     /// Takes every array of an .npz or a .safetensors file, of up to [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES).
+    ///
+    /// # Errors
+    /// If the file is missing, damaged or too big, or holds something other than arrays of numbers.
     pub fn read(mut self, path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         let format = Format::of(path).map_err(FileError::reading(path))?;
@@ -94,7 +114,10 @@ impl Inputs {
         Ok(self)
     }
 
-    /// Takes `KEY=VALUE`, where the value is a JSON number or list, or `@` and the path of a .npy file.
+    /// Takes `KEY=VALUE`, where the value is a JSON number or list, `Unwritten(LEN)`, or `@` and the path of a .npy file.
+    ///
+    /// # Errors
+    /// If the assignment is malformed or repeats an earlier one, or its file cannot be read.
     pub fn set(mut self, assignment: &str) -> Result<Self, FileError> {
         let Some((key, text)) = assignment.split_once('=') else {
             return Err(FileError::Set { key: assignment.to_owned(), cause: invalid("write it as FIELD=VALUE") });
@@ -108,9 +131,14 @@ impl Inputs {
             self.give(index, disk::read(path).and_then(|bytes| npy::decode(&bytes)).map_err(FileError::reading(path))?);
             return Ok(self);
         }
+        if let Some(len) = literal::unwritten(text) {
+            self.put(index, Contents::Unwritten(len.map_err(refuse)?));
+            return Ok(self);
+        }
         let literal = Literal::parse(text).map_err(refuse)?;
         if row.is_none() && self.field(position).form.is_nested() && literal.is_list_of_lists() {
-            let rows = literal.items().into_iter().enumerate().map(|(row, item)| Ok((row, item.to_array()?)));
+            let rows =
+                literal.items().into_iter().enumerate().map(|(row, item)| Ok((row, Contents::Array(item.to_array()?))));
             self.fields[position] = Some(FieldData::Rows(rows.collect::<io::Result<_>>().map_err(refuse)?));
         } else {
             self.give(index, literal.to_array().map_err(refuse)?);
@@ -163,11 +191,18 @@ impl Inputs {
             (Form::ScalarRows, _) | (Form::Rows, [0] | [_, _, ..]) => true,
             _ => false,
         };
+        if has_rows && row.is_none() {
+            self.fields[position] = Some(FieldData::Rows(array.rows().map(Contents::Array).enumerate().collect()));
+        } else {
+            self.put((position, row), Contents::Array(array));
+        }
+    }
+
+    fn put(&mut self, (position, row): FieldIndex, contents: Contents) {
         match (&mut self.fields[position], row) {
-            (Some(FieldData::Rows(rows)), Some(row)) => drop(rows.insert(row, array)),
-            (given, Some(row)) => *given = Some(FieldData::Rows([(row, array)].into())),
-            (given, None) if has_rows => *given = Some(FieldData::Rows(array.rows().enumerate().collect())),
-            (given, None) => *given = Some(FieldData::Whole(array)),
+            (Some(FieldData::Rows(rows)), Some(row)) => drop(rows.insert(row, contents)),
+            (given, Some(row)) => *given = Some(FieldData::Rows([(row, contents)].into())),
+            (given, None) => *given = Some(FieldData::Whole(contents)),
         }
     }
 }
@@ -176,34 +211,34 @@ impl FieldData {
     /// The format that each row's dtype states, if any.
     fn quarter_formats(&self) -> Vec<Option<QuarterFormat>> {
         match self {
-            Self::Whole(array) => vec![array.quarter_format()],
-            Self::Rows(rows) => rows.values().map(Array::quarter_format).collect(),
+            Self::Whole(contents) => vec![contents.quarter_format()],
+            Self::Rows(rows) => rows.values().map(Contents::quarter_format).collect(),
         }
     }
 
     fn into_argument(self, field: &'static FieldDescriptor, precision: Precision) -> Result<Argument, Mistake> {
         let refuse = |kind, given: String, needed: &str| Err(Mistake::new(kind, field.name, given, needed));
         let len = match &self {
-            Self::Whole(array) => array.len(),
-            Self::Rows(rows) => rows.values().map(Array::len).sum(),
+            Self::Whole(contents) => contents.len(),
+            Self::Rows(rows) => rows.values().map(Contents::len).fold(0, usize::saturating_add),
         };
         match self {
             _ if len > MAX_ELEMENTS => {
                 refuse(MistakeKind::Memory, format!("{len} elements"), "no more than a tile holds")
             }
-            Self::Whole(array) if field.form.is_nested() => {
+            Self::Whole(contents) if field.form.is_nested() => {
                 let needed = format!("rows that fit a tile: a 2-d array, or `{0}.0`, `{0}.1`, ..", field.name);
-                refuse(MistakeKind::Nesting, format!("an array of shape {:?}", array.shape()), &needed)
+                refuse(MistakeKind::Nesting, contents.to_string(), &needed)
             }
-            Self::Whole(array) => array.convert(FieldRow(field, 0), precision).map(Argument::Values),
+            Self::Whole(contents) => contents.convert(FieldRow(field, 0), precision),
             Self::Rows(_) if !field.form.is_nested() => refuse(MistakeKind::Nesting, "rows".into(), "one array"),
             Self::Rows(rows) => {
-                let convert = |(next, (row, array)): (usize, (usize, Array))| {
+                let convert = |(next, (row, contents)): (usize, (usize, Contents))| {
                     if row != next {
                         let needed = format!("a row, since there is a `{}`", FieldRow(field, row));
                         return Err(Mistake::new(MistakeKind::Missing, FieldRow(field, next), "nothing", needed));
                     }
-                    array.convert(FieldRow(field, row), precision).map(Argument::Values)
+                    contents.convert(FieldRow(field, row), precision)
                 };
                 rows.into_iter().enumerate().map(convert).collect::<Result<_, _>>().map(Argument::Rows)
             }

@@ -44,6 +44,14 @@ impl Literal {
     }
 }
 
+/// The length in `Unwritten(LEN)`, if `text` starts with that word in any case.
+pub(super) fn unwritten(text: &str) -> Option<io::Result<usize>> {
+    let text = text.to_ascii_lowercase();
+    let rest = text.strip_prefix("unwritten")?.trim_start();
+    let len = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')?.trim().parse().ok());
+    Some(len.ok_or_else(|| invalid("write a number of elements, as in Unwritten(8)")))
+}
+
 fn flatten(json: &Json, shape: &[usize], values: &mut Vec<Value>) -> io::Result<()> {
     match (json, shape) {
         (Json::String(word), []) => number(word).map(|value| values.push(value)),

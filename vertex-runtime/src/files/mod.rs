@@ -4,6 +4,7 @@
 //! as the vertex does, and its rows as `field.0`, `field.1` and so on.
 
 mod array;
+mod contents;
 #[cfg(feature = "cli")]
 mod destination;
 mod disk;

@@ -17,6 +17,23 @@ use crate::{
 };
 
 /// A copy of every Output, InOut and `State` of a launch.
+///
+/// ```
+/// use vertex_runtime::{files::Outputs, prelude::*};
+///
+/// # #[vertex]
+/// # struct ToFile { x: InOut<[f32]> }
+/// # #[vertex]
+/// # impl ToFile { fn compute(&self) { for i in 0..self.x.len() { self.x[i] *= 2.0; } } }
+/// // `ToFile` doubles its one field, `x: InOut<[f32]>`.
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(ToFile::binding().x([1.0, 2.5]))?;
+/// tile.run(&launch)?;
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
+/// Outputs::of(&tile, &launch).write(folder.join("out.npz"))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Outputs {
     descriptor: &'static Descriptor,
@@ -47,6 +64,9 @@ impl Outputs {
     /// Writes an .npz or a .safetensors file, whole or not at all, that [`Inputs`](super::Inputs) can read back.
     ///
     /// It replaces all that a file at `path` had. [`update`](Self::update) keeps the other arrays.
+    ///
+    /// # Errors
+    /// If the extension is neither of those, or the file cannot be written.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let path = path.as_ref();
         let bytes = Format::of(path).and_then(|format| format.encode(&self.entries(), None));
@@ -56,6 +76,9 @@ impl Outputs {
     /// Like [`write`](Self::write), for a file that exists and whose other arrays must be kept, such as an input.
     ///
     /// Every array of a field that is written is replaced, in either spelling and with all its rows.
+    ///
+    /// # Errors
+    /// As for [`write`](Self::write), or if the file cannot be read.
     pub fn update(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let path = path.as_ref();
         let is_written = |(position, _): FieldIndex| self.descriptor.fields[position].role.is_writable();
