@@ -265,3 +265,15 @@ fn an_input_in_pieces_reaches_many_tiles_with_its_unwritten_elements() {
         }
     }
 }
+
+#[test]
+fn the_host_writes_float_literals_to_halves_as_a_binding_does() {
+    let mut graph = Graph::default();
+    let halves = graph.variable::<Half>("halves", [2]);
+    graph.map(&halves, 0);
+    let mut engine = graph.compile(Program::default(), Mode::Checked).unwrap();
+    engine.write(&halves, &[0.5, 2049.0]).unwrap();
+    let refusal = engine.write(&halves, &[1.0, 1e5]).unwrap_err();
+    assert_eq!(refusal.to_string(), "value 1 is 100000.0, which half cannot hold");
+    assert_eq!(engine.read(&halves).unwrap(), [0.5, 2048.0]);
+}

@@ -25,4 +25,6 @@ pub use launch::{Bound, Launch, Typed};
 pub(crate) use mistake::range_of;
 pub use mistake::{BindError, Mistake, MistakeKind};
 pub(crate) use resolve::unavailable;
+#[cfg(feature = "graph")]
+pub(crate) use typed::AcceptedAs;
 pub use typed::{Holds, IntoArgument};

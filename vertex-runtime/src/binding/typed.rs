@@ -1,12 +1,14 @@
 //! What the methods of a typed binding accept.
 
+use std::borrow::Cow;
+
 use half::f16;
 
 use super::argument::{Argument, Unwritten};
 use crate::{
     field::{Edge, Rows},
     memory::{Buffer, Extent},
-    numbers::{Element, Half, Values},
+    numbers::{Element, Half, Precision, Value, Values},
 };
 
 /// Something that can be given for a field declared as `F`.
@@ -37,21 +39,39 @@ impl Holds<Half> for f16 {}
     note = "convert the elements first, as with `Half::from_f32`; float literals need no conversion"
 )]
 pub trait AcceptedAs<T>: Copy {
+    type Held: Holds<T>;
+
     fn argument<P>(items: &[Self]) -> Argument<P>;
+
+    /// The error is the first literal that `T` cannot hold, with its position.
+    fn held(items: &[Self]) -> Result<Cow<'_, [Self::Held]>, (usize, Value)>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, H: Holds<T>> AcceptedAs<T> for H {
+    type Held = Self;
+
     fn argument<P>(items: &[Self]) -> Argument<P> {
         values(items)
+    }
+
+    fn held(items: &[Self]) -> Result<Cow<'_, [Self]>, (usize, Value)> {
+        Ok(items.into())
     }
 }
 
 // A tile has no `f64`, so these are literals. They round, or are refused, as in a binding by name.
 #[diagnostic::do_not_recommend]
 impl AcceptedAs<Half> for f64 {
+    type Held = Half;
+
     fn argument<P>(items: &[Self]) -> Argument<P> {
         items.into()
+    }
+
+    fn held(items: &[Self]) -> Result<Cow<'_, [Half]>, (usize, Value)> {
+        let halves = Values::convert(items.iter().copied().map(Value::Float), Half::TYPE, Precision::Rounded)?;
+        Ok(halves.to_vec().expect("they were converted to halves").into())
     }
 }
 
