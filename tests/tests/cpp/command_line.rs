@@ -92,6 +92,7 @@ fn a_file_is_listed_described_and_swept() {
     let folder = Folder::new();
     assert_eq!(folder.run("list --cpp scale.cpp").1, "Scale\n    Scale<float>\n    Scale<half>\n");
     assert!(folder.run("describe Scale<f16> --cpp scale.cpp").1.contains("ONE_PTR"));
+    assert!(folder.run("sweep Scale<float> --cpp scale.cpp").2.contains("which `vertex import FILE` starts"));
     folder.write_vertex("", "*y = 1 / ZERO;");
     assert_eq!(folder.run("sweep --cpp one.cpp -DZERO=1 --cases 2").0, 0);
     let (status, _, error) = folder.run("sweep --cpp one.cpp -DZERO=*y --cases 2");

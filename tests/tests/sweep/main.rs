@@ -1,5 +1,6 @@
 //! The sweep: what it finds, what it lets pass, and what it says.
 
+mod advice;
 mod coverage;
 mod extremes;
 mod outcome;

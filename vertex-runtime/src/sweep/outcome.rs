@@ -2,19 +2,20 @@
 
 use std::fmt;
 
-use super::{Coverage, input::joined};
+use super::{Coverage, case::Recipe, input::joined};
 use crate::{
     binding::{
         Argument, Binding,
         block::{Offset, Offsets},
     },
-    descriptor::FieldDescriptor,
-    finding::Fault,
+    descriptor::{Descriptor, FieldDescriptor},
+    finding::{Fault, Kind},
     numbers::{Value, Values},
     registry::LookupError,
     target::Target,
     text::debug_as_display,
     tile::Settings,
+    vertex::Instance,
 };
 
 /// A list in a message has at most this many items.
@@ -158,7 +159,36 @@ impl fmt::Display for Failure {
             }
         }
         writeln!(f, "Replay it with seed {}.\n", self.seed)?;
-        self.cause.fmt(f)
+        self.cause.fmt(f)?;
+        if self.may_lack_contracts() {
+            f.write_str("\n\nThe vertex has no contracts, so the sweep chose each length and value on its own.\n")?;
+            f.write_str("If callers never give such an input, rule it out with `len`, `values` or `requires`.")?;
+            f.write_str(where_contracts_go(instance))?;
+        }
+        Ok(())
+    }
+}
+
+impl Failure {
+    /// Whether the fault is of a kind that unrelated lengths give, in a vertex that says nothing to relate them.
+    fn may_lack_contracts(&self) -> bool {
+        let (Cause::Fault(fault), instance) = (&self.cause, self.binding.instance()) else { return false };
+        let Descriptor { fields, requirements, .. } = instance.descriptor();
+        let has_contract =
+            |field: &FieldDescriptor| field.outer.len.is_some() || field.data().len.is_some() || field.values.is_some();
+        fault.findings.first().is_some_and(|first| matches!(first.kind, Kind::OutOfBounds | Kind::UnwrittenOutput))
+            && fields.len() > 1
+            && !fields.iter().any(has_contract)
+            && requirements.is_empty()
+            && Recipe::of(instance).is_none()
+    }
+}
+
+/// A further line for advice about contracts, if the body is one that has no attribute to put them in.
+pub(super) fn where_contracts_go(instance: &Instance) -> &'static str {
+    match instance.foreign_body() {
+        Some(_) => "\nThe contracts of a C++ class go in a Rust declaration, which `vertex import FILE` starts.",
+        None => "",
     }
 }
 

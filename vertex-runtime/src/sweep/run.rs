@@ -6,6 +6,7 @@ use super::{
     Failure, Model, Skipped, Summary, SweepError, Tolerance,
     climb::climb,
     compare::{Oracle, Provenance},
+    outcome::where_contracts_go,
     parallel::in_parallel,
     random::CaseRandom,
     search::{Counterexample, Search},
@@ -15,11 +16,17 @@ use super::{
 use crate::{binding::unavailable, descriptor::FieldDescriptor, registry, target::Target, vertex::Instance};
 
 /// Sweeps every instantiation that [matches](registry::matching) `pattern`, with the default [`Sweep`].
+///
+/// # Errors
+/// As for [`Sweep::run`].
 pub fn sweep(pattern: &str) -> Result<Summary, SweepError> {
     Sweep::default().run(pattern)
 }
 
 /// [`sweep`], which also holds the results against a [`Model`].
+///
+/// # Errors
+/// As for [`Sweep::run_against`].
 pub fn sweep_against(
     pattern: &str,
     tolerance: Tolerance,
@@ -30,9 +37,16 @@ pub fn sweep_against(
 
 /// How to sweep.
 ///
-/// ```no_run
-/// # use vertex_runtime::sweep::Sweep;
-/// let summary = Sweep { cases: 500, seed: 7, ..Sweep::default() }.run("Scale")?;
+/// ```
+/// use vertex_runtime::{prelude::*, sweep::Sweep};
+///
+/// # #[vertex]
+/// # struct Swept { x: InOut<[f32]> }
+/// # #[vertex]
+/// # impl Swept { fn compute(&self) { for i in 0..self.x.len() { self.x[i] *= 2.0; } } }
+/// // `Swept` doubles its one field, `x: InOut<[f32]>`.
+/// let summary = Sweep { cases: 2, seed: 7, ..Sweep::default() }.run("Swept")?;
+/// assert_eq!((summary.instances, summary.cases), (1, 2));
 /// # Ok::<(), vertex_runtime::sweep::SweepError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,12 +66,18 @@ impl Default for Sweep {
 }
 
 impl Sweep {
-    /// Sweeps every instantiation that [matches](registry::matching) `pattern`. The error is that of the first to fail.
+    /// Sweeps every instantiation that [matches](registry::matching) `pattern`.
+    ///
+    /// # Errors
+    /// If nothing matches. Otherwise it is the error of the first instantiation to [fail](Self::run_instance).
     pub fn run(&self, pattern: &str) -> Result<Summary, SweepError> {
         self.run_matching(pattern, None)
     }
 
     /// [`run`](Self::run), which also holds the results against a [`Model`].
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), or if a result is further from the model than `tolerance`.
     pub fn run_against(
         &self,
         pattern: &str,
@@ -68,12 +88,19 @@ impl Sweep {
     }
 
     /// Sweeps one instantiation.
+    ///
+    /// # Errors
+    /// [`SweepError::Failed`] has the smallest failing input that was found. It is also an error if no input, or next
+    /// to none, meets the contracts, or if a body in C++ cannot be loaded.
     pub fn run_instance(&self, instance: &'static Instance) -> Result<Summary, SweepError> {
         self.run_one(instance, None)
     }
 
     /// Sweeps one instantiation, and holds its results against those of `twin`, another body with the same fields.
     /// The inputs come from the declaration of `instance`.
+    ///
+    /// # Errors
+    /// As for [`run_instance`](Self::run_instance), or if the fields or the results of the two differ.
     pub fn run_twins(
         &self,
         instance: &'static Instance,
@@ -137,6 +164,7 @@ impl Sweep {
                 SweepError::Failed(Box::new(Failure { binding, seed, target, settings, cause, offsets }))
             };
             if let Some(reason) = search.small_inputs(&mut random).map_err(fail)? {
+                let reason = reason + where_contracts_go(instance);
                 return Err(SweepError::NoInput { vertex: instance.name(), reason });
             }
             climb(&mut search, seed, &mut random).map_err(fail)?;
