@@ -25,6 +25,7 @@
 //!
 //! | To | See |
 //! |---|---|
+//! | declare a vertex | [`#[vertex]`](macro@vertex) |
 //! | write a body | [`field::Edge`], [`lanes::Lanes`], [`vertex::Team`], [`numbers::Float`] |
 //! | run one | [`tile::Tile`], [`tile::Binding`], [`registry`] |
 //! | test one | [`sweep`], [`finding::Finding`] |
@@ -39,6 +40,7 @@ pub mod cli;
 pub mod cpp;
 pub mod descriptor;
 mod execution;
+#[expect(clippy::missing_errors_doc, reason = "`ExportError` says how each function fails")]
 pub mod export;
 pub mod field;
 #[cfg(feature = "files")]
@@ -68,4 +70,5 @@ pub mod vertex;
 pub mod __private;
 
 pub use half;
+#[doc(inline)]
 pub use vertex_macros::{Plain, vertex};

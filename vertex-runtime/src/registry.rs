@@ -87,6 +87,9 @@ pub(crate) fn supersede(instances: &[&'static Instance]) {
 }
 
 /// Adds an instantiation for as long as the program runs. It is then found, bound and run like any other.
+///
+/// # Errors
+/// [`LookupError::Duplicate`] if its name is taken.
 pub fn register(instance: Instance) -> Result<&'static Instance, LookupError> {
     let (mut added, name) = (ADDED.write().unwrap_or_else(PoisonError::into_inner), instance.name());
     let is_namesake =
@@ -97,7 +100,10 @@ pub fn register(instance: Instance) -> Result<&'static Instance, LookupError> {
     Ok(*added.push_mut(Box::leak(Box::new(instance))))
 }
 
-/// Every instantiation, in order of name. Two with one name are an error.
+/// Every instantiation, in order of name.
+///
+/// # Errors
+/// If two have one name, or there are none.
 pub fn all() -> Result<Vec<&'static Instance>, LookupError> {
     let mut named: Vec<_> = registered().map(|instance| (instance.name(), instance)).collect();
     named.sort_by(|a, b| a.0.cmp(&b.0));
@@ -110,6 +116,9 @@ pub fn all() -> Result<Vec<&'static Instance>, LookupError> {
 
 /// The instantiations whose names contain `pattern`, ignoring case and spacing, with `*` for any text.
 /// A pattern that [`find`] takes as a name matches that one.
+///
+/// # Errors
+/// If nothing matches, or two instantiations have one name.
 pub fn matching(pattern: &str) -> Result<Vec<&'static Instance>, LookupError> {
     let (named, mut instances) = (find(pattern).ok(), all()?);
     instances
@@ -128,6 +137,9 @@ pub(crate) fn is_match(pattern: &str, name: &str) -> bool {
 ///
 /// It takes Poplar's name in any spacing, Rust's spellings of the arguments (`u8`, `f16`, `Half`, `Add`), the name
 /// without its namespace if that is unique, and the mangled symbol.
+///
+/// # Errors
+/// If the name fits no instantiation, or more than one. The error lists what might have been meant.
 pub fn find(name: &str) -> Result<&'static Instance, LookupError> {
     type Index = HashMap<String, Vec<&'static Instance>>;
     fn index_by(key: fn(&Instance) -> String) -> Index {

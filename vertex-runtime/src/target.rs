@@ -9,6 +9,12 @@ pub const WORKERS: usize = 6;
 pub(crate) const WORD: u32 = 4;
 
 /// A generation of IPU.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// assert_eq!(Target::Ipu2.tiles(), 1472);
+/// assert_eq!(Tile::new(Target::Ipu1).target().tile_bytes(), 256 << 10);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Target {

@@ -23,6 +23,9 @@ use crate::{
 const LEAST_REPEATED: usize = 8;
 
 /// `operation` of each element.
+///
+/// # Errors
+/// If the library has no vertex for this operation and type.
 pub fn unary<T: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -36,6 +39,9 @@ pub fn unary<T: Float>(
 }
 
 /// The GELU of each element, in its exact form with the error function.
+///
+/// # Errors
+/// As for [`unary`].
 pub fn gelu<T: Float>(graph: &mut Graph, steps: &mut Vec<Program>, input: &Tensor<T>) -> Result<Tensor<T>, ShapeError> {
     unary(graph, steps, UnaryOp::GeluErf, input)
 }
@@ -43,6 +49,9 @@ pub fn gelu<T: Float>(graph: &mut Graph, steps: &mut Vec<Program>, input: &Tenso
 /// Each element converted to `Dst`, between `f32`, `Half` and the integers `i32` and `u8`, but not between those two.
 ///
 /// A tensor that has the type already is given back as it is.
+///
+/// # Errors
+/// If the library has no cast between the two types.
 pub fn cast<Dst: Convert>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -70,6 +79,9 @@ pub(super) fn same_type<U: Element>(tensor: &Tensor<impl Element>) -> Option<Ten
 /// `operation` of each pair of elements, once the two are broadcast to one shape as in NumPy.
 ///
 /// The elements may be `f32` or `Half`, and also `i32` for a sum, a difference or a product.
+///
+/// # Errors
+/// If the shapes do not broadcast, or the library has no vertex for this operation and type.
 pub fn binary<T: Number>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -81,6 +93,9 @@ pub fn binary<T: Number>(
 }
 
 /// Whether `comparison` holds for each pair of elements, once the two are broadcast to one shape as in NumPy.
+///
+/// # Errors
+/// If the shapes do not broadcast.
 pub fn compare<T: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -94,6 +109,9 @@ pub fn compare<T: Float>(
 macro_rules! arithmetic {
     ($($name:ident, $operation:ident, $operator:literal;)*) => {$(
         #[doc = concat!("`left ", $operator, " right`, as [`binary`] computes it.")]
+        ///
+        /// # Errors
+        /// As for [`binary`].
         pub fn $name<T: Number>(
             graph: &mut Graph,
             steps: &mut Vec<Program>,

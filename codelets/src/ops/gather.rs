@@ -16,6 +16,9 @@ use crate::gather::cycles;
 /// `table.index(i)` for each of `indices`, whose shape takes the place of the table's first axis.
 ///
 /// The run fails if an index is not within the table. The elements may be `f32`, `Half` or `i32`.
+///
+/// # Errors
+/// If the table has no rows, or its elements are of another type.
 pub fn gather<T: Element>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,

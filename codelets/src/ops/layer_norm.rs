@@ -18,7 +18,10 @@ use crate::layer_norm::{AddLayerNormMoments, LayerNormApply, LayerNormMomentsSup
 /// The columns that take as many cycles as combining the moments of one more part of a row.
 const PART_COST: usize = 12;
 
-/// Normalises each row of `input`, and then scales and shifts each column. The width must be a multiple of 4.
+/// Normalises each row of `input`, and then scales and shifts each column.
+///
+/// # Errors
+/// If the width is not a positive multiple of 4, or `scale` or `bias` is not a vector of that length.
 pub fn layer_norm(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -40,6 +43,9 @@ pub fn layer_norm(
 }
 
 /// [`layer_norm`] of `input + right`. It gives the result, and then that sum, for the next residual connection.
+///
+/// # Errors
+/// As for [`layer_norm`], or if `right` has another shape than `input`.
 pub fn add_layer_norm(
     graph: &mut Graph,
     steps: &mut Vec<Program>,

@@ -18,6 +18,9 @@ use crate::matmul::{BAND, cycles};
 ///
 /// Products are summed in float, and rounded once. It is quickest when `right` is the transpose of a variable, as it is
 /// for weights that are stored `[outputs, inputs]`. Otherwise it takes one more step, to transpose `right`.
+///
+/// # Errors
+/// If an operand has fewer than two axes, the inner lengths differ, or the other axes do not broadcast.
 pub fn matmul<T: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,

@@ -4,6 +4,8 @@
 //! mapped where the operation needs it. A result lasts until it is
 //! [marked transient](vertex_runtime::graph::Graph::mark_transient), and what an operation needs only for itself is.
 //!
+//! Besides the errors that it lists, each refuses a tensor that has a flaw, and work that is too large for the chip.
+//!
 //! ```
 //! use codelets::ops;
 //! use vertex_runtime::{graph::{Graph, Program}, prelude::*};

@@ -19,6 +19,9 @@ use crate::{
 };
 
 /// The sum of `input` along `axes`, which the result does not have. It is taken in float, and rounded once.
+///
+/// # Errors
+/// If `input` lacks one of the axes, or one is named twice.
 pub fn sum<T: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -28,8 +31,10 @@ pub fn sum<T: Float>(
     reduce::<T, f32>(graph, steps, Reduction::Sum, input, axes.as_ref())
 }
 
-/// The greatest of `input` along `axes`, which the result does not have and which must not be empty. NaN is passed
-/// over.
+/// The greatest of `input` along `axes`, which the result does not have. NaN is passed over.
+///
+/// # Errors
+/// As for [`sum`], or if one of the axes is empty.
 pub fn max<T: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -42,6 +47,9 @@ pub fn max<T: Float>(
 }
 
 /// Whether any of `input` is true along `axes`, which the result does not have.
+///
+/// # Errors
+/// As for [`sum`].
 pub fn any(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -52,6 +60,9 @@ pub fn any(
 }
 
 /// Whether all of `input` is true along `axes`, which the result does not have.
+///
+/// # Errors
+/// As for [`sum`].
 pub fn all(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -120,6 +131,9 @@ fn reduce_parts<In: Convert, Out: Convert>(
 }
 
 /// The sum of `partials` along their first axis, in float and in order. Each tile takes an even share of the result.
+///
+/// # Errors
+/// If `partials` has no first axis, or one longer than 65,535.
 pub fn reduce_add<Out: Float, Partial: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,

@@ -18,6 +18,9 @@ use crate::{
 };
 
 /// `input` times `scalar`, which is first rounded to half if that loses less than `tolerance` of it.
+///
+/// # Errors
+/// If `scalar` does not have exactly one element.
 pub fn scalar_multiply(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -44,6 +47,9 @@ pub fn scalar_multiply(
 }
 
 /// [`scalar_multiply`], in place. As in PopLibs, a tile that has one region of `tensor` never rounds the scalar.
+///
+/// # Errors
+/// As for [`scalar_multiply`].
 pub fn scalar_multiply_in_place(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -75,6 +81,9 @@ fn checked_scalar(graph: &mut Graph, input: &Tensor<Half>, scalar: &Tensor<f32>)
 }
 
 /// `1 / sqrt((variance + eps) * scale_var)`, where `power` is the variance if `STABLE`, and else the mean square.
+///
+/// # Errors
+/// If `mean` and `power` differ in shape.
 pub fn inverse_std_deviation<Mean: Float, Power: Float, Out: Float, const STABLE: bool>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,
@@ -116,6 +125,9 @@ pub struct Normalisation {
 }
 
 /// Normalises pixels whose last axis is three channels, and adds a fourth channel of zero.
+///
+/// # Errors
+/// If the last axis does not have length 3.
 pub fn normalise_image<In: Number, Out: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,

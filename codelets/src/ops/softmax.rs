@@ -16,6 +16,9 @@ use crate::softmax::{apply_cycles, moments_cycles};
 /// The exponentials of `input`, divided by their sum along `axis`. It is computed in float, and rounded once.
 ///
 /// An element that is more than 67 below the greatest along the axis gives exactly zero, as minus infinity does.
+///
+/// # Errors
+/// If `input` has no such axis.
 pub fn softmax<T: Float>(
     graph: &mut Graph,
     steps: &mut Vec<Program>,

@@ -21,6 +21,27 @@ impl Located for Extent {
 }
 
 /// So many elements that nothing has written yet, for an Output or scratch with no `len` in its declaration.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Ones {
+///     out: Output<[u32]>,
+/// }
+///
+/// #[vertex]
+/// impl Ones {
+///     fn compute(&self) {
+///         self.out.fill(1);
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Ones::binding().out(Unwritten(3)))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.out), [1, 1, 1]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unwritten(pub usize);
 
@@ -151,6 +172,20 @@ impl<P> Argument<P> {
 }
 
 /// A vertex and its arguments, given by name. A tile or a graph checks it.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// # #[vertex]
+/// # struct Twice { x: InOut<[f32]> }
+/// # #[vertex]
+/// # impl Twice { fn compute(&self) { for i in 0..self.x.len() { self.x[i] *= 2.0; } } }
+/// // `Twice` doubles its one field, `x: InOut<[f32]>`.
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Binding::named("Twice")?.set("x", [1.0, 2.0]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.buffer::<f32>("x")?), [2.0, 4.0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a binding does nothing until a tile or a graph takes it"]
 pub struct Binding<P = Extent> {
@@ -168,6 +203,9 @@ impl<P> Binding<P> {
     }
 
     /// A binding of the vertex that [`registry::find`] gives for `name`.
+    ///
+    /// # Errors
+    /// If the name does not pick out exactly one instantiation.
     pub fn named(name: &str) -> Result<Self, LookupError> {
         registry::find(name).map(Self::new)
     }

@@ -14,6 +14,8 @@ use crate::{
 };
 
 /// A vertex bound to addresses in one tile's memory. It borrows nothing, and can run any number of times.
+///
+/// [`Binding`](crate::tile::Binding) has an example. A typed binding gives a [`Bound`], which also has each field by name.
 #[derive(Debug)]
 pub struct Launch {
     pub(crate) instance: &'static Instance,
@@ -86,11 +88,17 @@ impl Launch {
     }
 
     /// Where a field without rows is.
+    ///
+    /// # Errors
+    /// If there is no such field, or it has rows, or its elements are not `T`.
     pub fn buffer<T: Element>(&self, field: &str) -> Result<Buffer<T>, MemoryError> {
         Ok(self.buffers(field, false)?[0])
     }
 
     /// Where each row of a field is.
+    ///
+    /// # Errors
+    /// If there is no such field, or it has no rows, or its elements are not `T`.
     pub fn rows<T: Element>(&self, field: &str) -> Result<Vec<Buffer<T>>, MemoryError> {
         self.buffers(field, true)
     }

@@ -111,6 +111,25 @@ impl fmt::Display for Mistake {
 }
 
 /// A binding that was refused, with all of its mistakes.
+///
+/// ```
+/// use vertex_runtime::{prelude::*, tile::MistakeKind};
+///
+/// #[vertex(requires(x.len() % 2 == 0))]
+/// struct Pairs {
+///     x: InOut<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl Pairs {
+///     fn compute(&self) {
+///         (0..self.x.len() / 2).for_each(|pair| self.x.swap(2 * pair, 2 * pair + 1));
+///     }
+/// }
+///
+/// let error = Tile::default().bind(Pairs::binding().x([1.0; 3])).unwrap_err();
+/// assert_eq!(error.mistakes[0].kind, MistakeKind::Requirement);
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]

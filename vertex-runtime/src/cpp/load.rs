@@ -46,6 +46,9 @@ pub struct Imported {
 /// A class that has a Rust declaration of the same name takes on its contracts, and its place in the
 /// [registry](crate::registry). A Rust body becomes its twin. If the two disagree, every binding of that name is
 /// refused, and the other classes still run. A program reads a set of files only once.
+///
+/// # Errors
+/// If there is no clang, a file cannot be read or does not compile, or two files have a class of one name.
 pub fn load(sources: &Sources) -> Result<Loaded, LoadError> {
     static LOADED: Memo<Loaded> = Memo::new(Mutex::default);
     let loaded = remember(&LOADED, sources, || {
@@ -65,6 +68,9 @@ pub fn load(sources: &Sources) -> Result<Loaded, LoadError> {
 }
 
 /// Rust declarations of the classes in `sources`, or of those whose names [match](registry::matching) `pattern`.
+///
+/// # Errors
+/// As for [`load`], or if no class matches.
 pub fn import(sources: &Sources, pattern: Option<&str>) -> Result<Imported, LoadError> {
     let program = program(sources)?;
     let is_chosen =

@@ -8,6 +8,8 @@ use std::{
 /// C++ files that are loaded together, and may call each other's functions.
 ///
 /// `__IPU__` and `__POPC__` are defined and `__IPU_ARCH_VERSION__` is 2, unless the macros here say otherwise.
+///
+/// The [module](super) has an example.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sources {
     pub(super) files: Vec<PathBuf>,

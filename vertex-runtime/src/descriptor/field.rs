@@ -135,7 +135,10 @@ impl FieldDescriptor {
         }
     }
 
-    /// The layouts of the field and of its rows on `target`. The error is one that the target does not have.
+    /// The layouts of the field and of its rows on `target`.
+    ///
+    /// # Errors
+    /// The layout that the target does not have.
     pub fn layouts(&self, target: Target) -> Result<(LayoutKind, Option<LayoutKind>), LayoutKind> {
         let on_target = |level: &Placement| level.layout.on(target, level.align).ok_or(level.layout);
         Ok((on_target(&self.outer)?, self.rows.as_ref().map(on_target).transpose()?))

@@ -14,14 +14,42 @@ use crate::{
 };
 
 /// One `T`, or a vector `[T]`, that the body reads.
+///
+/// [`Edge`] has its methods, and an example.
 pub type Input<T, L = Span, M = Host> = Edge<T, Read, L, M>;
 /// One `T`, or a vector `[T]`, that the body writes in full. It may read back what it has written.
+///
+/// [`Edge`] has its methods, and an example.
 pub type Output<T, L = Span, M = Host> = Edge<T, Write<false>, L, M>;
 /// One `T`, or a vector `[T]`, that the body reads and writes.
+///
+/// [`Edge`] has its methods, and an example.
 pub type InOut<T, L = Span, M = Host> = Edge<T, Write<true>, L, M>;
 /// An [`InOut`] if `KEEPS`, and otherwise an [`Output`].
 pub type InOutIf<const KEEPS: bool, T, L = Span, M = Host> = Edge<T, Write<KEEPS>, L, M>;
 /// State that `compute` may change, and that lasts from launch to launch: one `T`, or a vector `[T]`.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Counter {
+///     launches: State<u32>,
+/// }
+///
+/// #[vertex]
+/// impl Counter {
+///     fn compute(&self) {
+///         self.launches.set(self.launches.get() + 1);
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Counter::binding().launches(0_u32))?;
+/// tile.run(&launch)?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.launches), [2]);
+/// # Ok::<(), Error>(())
+/// ```
 pub type State<T, L = Span, M = Host> = Edge<T, Own, L, M>;
 
 /// What [`Input`], [`Output`], [`InOut`] and [`State`] are: a view of tile memory, every access to which is checked.
@@ -29,6 +57,32 @@ pub type State<T, L = Span, M = Host> = Edge<T, Own, L, M>;
 /// It is `Copy`, like the pointer that it stands for. In a function marked `#[vertex]`, `edge[i]` is `edge.get(i)`
 /// and `edge[i] = x` is `edge.set(i, x)`. `L` is [`Span`] if it has a length, and otherwise
 /// [`OnePtr`](crate::descriptor::layout::OnePtr).
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Shift {
+///     x: Input<[i32]>,
+///     by: Input<i32>,
+///     #[edge(len = x.len())]
+///     y: Output<[i32]>,
+/// }
+///
+/// #[vertex]
+/// impl Shift {
+///     fn compute(&self) {
+///         for i in 0..self.x.len() {
+///             self.y[i] = self.x[i] + self.by.get();
+///         }
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Shift::binding().x([1, 2]).by(10))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.y), [11, 12]);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Edge<T: ?Sized, D, L = Span, M = Host> {
     pub(super) view: View<M>,
     /// A view may claim more than its edge has, as a pointer may. Only an access is checked.

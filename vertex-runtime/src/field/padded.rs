@@ -13,6 +13,30 @@ use crate::{
 /// The view of [`Edge::padded`](super::Edge::padded). `TO` is 2 or 4.
 ///
 /// Its index `i` is element `i % TO` of group `i / TO`. Lanes must start on a group, and a team must not split one.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct AddChannel {
+///     rgb: Input<[u8]>,
+///     #[edge(len = rgb.len() / 3 * 4)]
+///     rgba: Output<[u8]>,
+/// }
+///
+/// #[vertex]
+/// impl AddChannel {
+///     fn compute(&self) {
+///         let padded = self.rgb.padded::<3, 4>();
+///         lanes(self.rgba.len()).each(|i| self.rgba[i] = padded[i]);
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(AddChannel::binding().rgb([1_u8, 2, 3, 4, 5, 6]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.rgba), [1, 2, 3, 0, 4, 5, 6, 0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Padded<T, const FROM: usize, const TO: usize, M = Host>(View<M>, PhantomData<T>);
 

@@ -13,6 +13,31 @@ use crate::{
 /// A vector of edges: `Rows<Input<[T]>>` is Poplar's `Vector<Input<Vector<T>>>`, or with a list layout its `VectorList`.
 ///
 /// Indexing gives a row, which is an [`Edge`]. For `Rows<Input<T>>`, whose edges are single values, it gives the value.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct RowSums {
+///     rows: Rows<Input<[f32]>>,
+///     #[edge(len = rows.len())]
+///     sums: Output<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl RowSums {
+///     fn compute(&self) {
+///         for (number, row) in self.rows.iter().enumerate() {
+///             self.sums[number] = row.iter().sum();
+///         }
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(RowSums::binding().rows([vec![1.0, 2.0], vec![5.0]]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.sums), [3.0, 5.0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Rows<E, L = Span, M = Host> {
     table: Frame<M>,

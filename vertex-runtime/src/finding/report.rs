@@ -48,6 +48,29 @@ impl Access {
 /// One thing that went wrong in a launch, or would on hardware.
 ///
 /// `Display` renders it with a source excerpt and a hint, and the alternate form `{:#}` adds terminal colours.
+///
+/// ```
+/// use vertex_runtime::{finding::Kind, prelude::*};
+///
+/// #[vertex]
+/// struct PastTheEnd {
+///     x: InOut<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl PastTheEnd {
+///     fn compute(&self) {
+///         self.x[self.x.len()] = 0.0;
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(PastTheEnd::binding().x([1.0, 2.0]))?;
+/// let fault = tile.run(&launch).unwrap_err();
+/// let finding = &fault.findings[0];
+/// assert_eq!((finding.kind, finding.field, finding.element), (Kind::OutOfBounds, Some("x"), Some(2)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -126,6 +149,21 @@ impl Finding {
 }
 
 /// A launch that succeeded.
+///
+/// ```
+/// use vertex_runtime::{finding::Kind, prelude::*};
+///
+/// # #[vertex(cycles = 10)]
+/// # struct Grow { x: InOut<[f32]> }
+/// # #[vertex]
+/// # impl Grow { fn compute(&self) { for i in 0..self.x.len() { self.x[i] *= 2.0; } } }
+/// // `Grow` doubles its one field, `x: InOut<[f32]>`.
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Grow::binding().x([f32::MAX]))?;
+/// let report = tile.run(&launch)?;
+/// assert!(report.warnings.iter().any(|warning| warning.kind == Kind::Overflow));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
@@ -136,6 +174,8 @@ pub struct Report {
 }
 
 /// A launch that failed. Memory holds whatever the body had written.
+///
+/// [`Finding`] has an example.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {

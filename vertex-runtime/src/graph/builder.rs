@@ -26,6 +26,8 @@ use crate::{
 pub const DEFAULT_RESERVE: usize = 16 << 10;
 
 /// Vertices that run together, none of which sees another's writes.
+///
+/// [`Graph`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ComputeSet {
     pub(super) graph: u64,
@@ -35,6 +37,36 @@ pub struct ComputeSet {
 /// Variables, their places on a chip's tiles, and the vertices that work on them.
 ///
 /// No method fails. Every mistake is kept for [`compile`](Self::compile), which reports them together.
+///
+/// ```
+/// use vertex_runtime::{graph::Graph, prelude::*};
+///
+/// #[vertex]
+/// struct DoubleRow {
+///     x: InOut<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl DoubleRow {
+///     fn compute(&self) {
+///         lanes(self.x.len()).each(|i| self.x[i] *= 2.0);
+///     }
+/// }
+///
+/// let mut graph = Graph::new(Target::Ipu2);
+/// let matrix = graph.variable::<f32>("matrix", [2, 3]);
+/// let set = graph.compute_set("double");
+/// for (tile, row) in matrix.rows().into_iter().enumerate() {
+///     graph.map(&row, tile);
+///     graph.add_vertex(set, tile, DoubleRow::binding().x(row));
+/// }
+///
+/// let mut engine = graph.compile(set, Mode::Checked)?;
+/// engine.write(&matrix, &[1.5; 6])?;
+/// engine.run()?;
+/// assert_eq!(engine.read(&matrix)?, [3.0; 6]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Graph {
     pub(super) id: u64,
@@ -262,12 +294,19 @@ impl Graph {
     /// Checks the graph and `program`, plans every exchange, and gives everything an address.
     ///
     /// `options` may be just a [`Mode`](crate::tile::Mode) or [`Settings`](crate::tile::Settings).
+    ///
+    /// # Errors
+    /// If the graph has any [kind of problem](super::ProblemKind), such as an element on no tile or a tile that is too
+    /// full. The error lists them all.
     pub fn compile(self, program: impl Into<Program>, options: impl Into<Options>) -> Result<Engine, CompileError> {
         self.compile_all([program], options)
     }
 
     /// Like [`compile`](Self::compile), for several programs on the same variables. [`Engine::run_program`] runs one by
     /// its position.
+    ///
+    /// # Errors
+    /// As for [`compile`](Self::compile).
     pub fn compile_all(
         self,
         programs: impl IntoIterator<Item: Into<Program>>,

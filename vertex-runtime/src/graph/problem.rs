@@ -100,6 +100,15 @@ impl Problems {
 }
 
 /// A graph that was refused, with all of its problems.
+///
+/// ```
+/// use vertex_runtime::{graph::{Graph, ProblemKind, Program}, prelude::*};
+///
+/// let mut graph = Graph::default();
+/// graph.variable::<f32>("on no tile", [4]);
+/// let error = graph.compile(Program::default(), Mode::Checked).unwrap_err();
+/// assert_eq!(error.problems()[0].kind, ProblemKind::Unmapped);
+/// ```
 #[derive(Clone)]
 pub struct CompileError(pub(super) Box<Record>);
 

@@ -19,6 +19,21 @@ pub(super) const MAX_DEPTH: usize = 200;
 pub(super) type HostCallback = Arc<Mutex<dyn FnMut(&mut Chip, &[TileRange]) + Send>>;
 
 /// A step, or steps with their control flow. A clone is cheap, and is the same steps in a profile.
+///
+/// ```
+/// use vertex_runtime::{graph::{Graph, Program}, prelude::*};
+///
+/// let mut graph = Graph::default();
+/// let queue = graph.variable::<u32>("queue", [4]);
+/// graph.map(&queue, 0);
+/// let advance = Program::copy(&queue.slice(1..4), &queue.slice(0..3));
+///
+/// let mut engine = graph.compile(Program::repeat(2, advance), Mode::Checked)?;
+/// engine.write(&queue, &[1_u32, 2, 3, 4])?;
+/// engine.run()?;
+/// assert_eq!(engine.read(&queue)?, [3, 4, 4, 4]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 #[must_use = "a program does nothing until a graph is compiled with it"]
 pub struct Program {

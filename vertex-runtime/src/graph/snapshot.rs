@@ -8,6 +8,18 @@ use crate::text::{write_element, write_list};
 ///
 /// It prints as nested lists, with `unwritten` for an element that has no value. A tensor of more than 1,000 elements
 /// shows only the ends of each axis, unless the format is `{:#}`. In fast mode every element counts as written.
+///
+/// ```
+/// use vertex_runtime::{graph::{Graph, Program}, prelude::*};
+///
+/// let mut graph = Graph::default();
+/// let x = graph.variable::<f32>("x", [2]);
+/// graph.map(&x, 0);
+/// let mut engine = graph.compile(Program::default(), Mode::Checked)?;
+/// engine.write(&x.index(0), &[1.5])?;
+/// assert_eq!(engine.inspect(&x)?.values(), [Some(1.5), None]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq)]
 pub struct Snapshot<T> {
     pub(super) shape: Vec<usize>,

@@ -13,6 +13,14 @@ use crate::{
 ///
 /// A view that cannot be made, such as a slice out of range, is empty and has a [`flaw`](Self::flaw). A graph that
 /// uses it is refused, with the reason and the line that asked for it.
+///
+/// ```
+/// use vertex_runtime::graph::Graph;
+///
+/// let matrix = Graph::default().variable::<f32>("matrix", [4, 6]);
+/// assert_eq!(matrix.slice(1..3).transpose().shape(), [6, 2]);
+/// assert!(matrix.index(4).flaw().is_some());
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a view does nothing until a graph or a program takes it"]
 pub struct Tensor<T>(pub(super) AnyTensor, PhantomData<T>);

@@ -11,6 +11,29 @@ use crate::{numbers::Element, simd::kernels};
 /// Up to 32 consecutive indices. An edge indexed with it gives [`Lanes`].
 ///
 /// Add or subtract a `usize` to reach other elements. Multiply by one for a [`Strided`] index.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Steps {
+///     x: Input<[i32]>,
+///     #[edge(len = x.len().saturating_sub(1))]
+///     steps: Output<[i32]>,
+/// }
+///
+/// #[vertex]
+/// impl Steps {
+///     fn compute(&self) {
+///         lanes(self.steps.len()).each(|i| self.steps[i] = self.x[i + 1] - self.x[i]);
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Steps::binding().x([1, 4, 9]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.steps), [3, 5]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct LaneIndex<M = Host> {
     /// The index in lane 0.

@@ -42,6 +42,29 @@ pub fn lanes<M: Engine>(indices: impl LoopRange) -> LaneLoop<M> {
 }
 
 /// The loop that [`lanes`] makes.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Centre {
+///     x: InOut<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl Centre {
+///     fn compute(&self) {
+///         let len = self.x.len();
+///         let mean = lanes(len).sum(|i| self.x[i]) / len as f32;
+///         lanes(len).each(|i| self.x[i] -= mean);
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Centre::binding().x([1.0, 2.0, 6.0]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.x), [-2.0, -1.0, 3.0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a lane loop does nothing until `each`, `fold`, `sum`, `min` or `max`"]
 pub struct LaneLoop<M = Host> {

@@ -15,6 +15,30 @@ use crate::{
 };
 
 /// One truth value a lane, from a comparison.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct LeakyRelu {
+///     x: InOut<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl LeakyRelu {
+///     fn compute(&self) {
+///         lanes(self.x.len()).each(|i| {
+///             let x = self.x[i];
+///             self.x[i] = x.lt(0.0).select(x * 0.25, x);
+///         });
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(LeakyRelu::binding().x([-2.0, 3.0]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.x), [-0.5, 3.0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Mask<M = Host>(Truths, PhantomData<M>);
 

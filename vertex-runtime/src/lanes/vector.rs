@@ -17,6 +17,13 @@ use crate::{
 /// Indexing an edge with a [`LaneIndex`](super::LaneIndex) gives one. Its operators take another, or a single `T`,
 /// and give in each lane the bits that the scalar operator would. An integer that overflows stops a
 /// checked launch, so use [`wrapping_add`](Self::wrapping_add) and the like where it is meant to wrap.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// let x: Lanes<f32> = Lanes::cycle([1.0, 4.0]);
+/// let y = x.sqrt() * 3.0 + x;
+/// assert_eq!(y.to_array()[..4], [4.0, 10.0, 4.0, 10.0]);
+/// ```
 #[derive(Clone, Copy)]
 pub struct Lanes<T: Element, M = Host>(pub(crate) Raw<T>, PhantomData<M>);
 

@@ -61,6 +61,17 @@ impl Extent {
 /// Consecutive `T`s in a tile's memory. Launches share data by binding one buffer.
 ///
 /// Like an [`Extent`], it and its slices are refused by any other tile, and once it has been freed.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// let mut tile = Tile::default();
+/// let buffer = tile.place(&[1_u32, 2, 3])?;
+/// tile.write(buffer.slice(1..3), &[8_u32, 9])?;
+/// assert_eq!(tile.read(buffer), [1, 8, 9]);
+/// tile.free(buffer)?;
+/// assert!(tile.try_read(buffer).is_err());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Buffer<T>(Extent, PhantomData<T>);
 

@@ -37,6 +37,14 @@ impl Traps {
 }
 
 /// The workers' floating-point control register. Anything but the default runs a slower copy of the body.
+///
+/// ```
+/// use vertex_runtime::{numbers::{FloatEnvironment, Traps}, prelude::*};
+///
+/// let environment = FloatEnvironment { traps: Traps::ALL, ..FloatEnvironment::default() };
+/// let tile = Tile::default().with(Settings { environment, ..Settings::default() });
+/// assert!(tile.settings().environment.traps.overflow);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FloatEnvironment {
     /// What overflow gives.

@@ -24,6 +24,14 @@ const INFINITY: u32 = 0x7C00;
 ///
 /// It has the bits of [`half::f16`], whose operators give infinity instead. Inside a launch, its operators
 /// follow the launch's [`FloatEnvironment`](super::FloatEnvironment).
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// let big = Half::from_f32(2048.0);
+/// assert_eq!(big + Half::from_f32(1.0), big);
+/// assert_eq!(big * big, Half::MAX);
+/// assert_eq!(big.widen() + 1.0, 2049.0);
+/// ```
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub struct Half(f16);

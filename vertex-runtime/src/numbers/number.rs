@@ -213,6 +213,17 @@ macro_rules! functions {
 ///
 /// Each function computes in float and rounds once. Outside a function marked `#[vertex]`, `x.exp()` of a value known
 /// to be `f32` is the standard library's, which varies by host: write `Float::exp(x)`.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// fn sigmoid<T: Float>(x: T) -> T {
+///     (T::ONE + (-x).exp()).recip()
+/// }
+///
+/// assert_eq!(sigmoid(0.0_f32), 0.5);
+/// assert_eq!(sigmoid(Half::ZERO), Half::from_f32(0.5));
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not one of the tile's floats", note = "use `f32` or `Half`")]
 pub trait Float: Number + Neg<Output = Self> {
     /// Greater than every finite value.

@@ -6,6 +6,13 @@ use super::{Convert, Float, Half, Number, Part, Plain};
 use crate::simd::kernels::operation::*;
 
 /// `N` numbers that the tile moves as one, with element-wise arithmetic.
+///
+/// ```
+/// use vertex_runtime::numbers::{Float2, Packed};
+///
+/// let sum: Float2 = Packed([1.0, 2.0]) + Float2::splat(0.5);
+/// assert_eq!(sum.0, [1.5, 2.5]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(transparent)]
 pub struct Packed<T, const N: usize>(pub [T; N]);

@@ -5,6 +5,34 @@ use std::panic::RefUnwindSafe;
 /// A value that is only its bytes, so that an edge can be [viewed](crate::field::Edge::cast) as a vector of them.
 ///
 /// Derive it for a `#[repr(C)]` struct of such values.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[derive(Clone, Copy, Plain)]
+/// #[repr(C)]
+/// struct Account {
+///     id: u32,
+///     balance: u32,
+/// }
+///
+/// #[vertex]
+/// struct Deposit {
+///     words: InOut<[u32]>,
+/// }
+///
+/// #[vertex]
+/// impl Deposit {
+///     fn compute(&self) {
+///         self.words.cast::<Account>()[1].balance += 5;
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Deposit::binding().words([1_u32, 10, 2, 20]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.words), [1, 10, 2, 25]);
+/// # Ok::<(), Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "tile memory cannot be viewed as `{Self}`",
     note = "use an element type, `Float2`, `Half2`, `Half4`, an array, or a `#[repr(C)]` struct with `#[derive(Plain)]`"

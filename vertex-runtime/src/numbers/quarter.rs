@@ -76,6 +76,13 @@ const fn power_of_two(exponent: i8) -> f32 {
 }
 
 /// An 8-bit float. It has no arithmetic, no infinity and no negative zero, and equality compares encodings.
+///
+/// ```
+/// use vertex_runtime::numbers::{Quarter, QuarterFormat, QuarterMetadata};
+///
+/// let metadata = QuarterMetadata::new(QuarterFormat::F143, 0).unwrap();
+/// assert_eq!(Quarter::from_f32(1.1, metadata).to_f32(metadata), 1.125);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Quarter(u8);

@@ -130,6 +130,13 @@ impl fmt::Display for Value {
 }
 
 /// A vector of elements in the tile's encoding.
+///
+/// ```
+/// use vertex_runtime::numbers::{ElementType, Values};
+///
+/// let values = Values::new(&[1_u16, 258]);
+/// assert_eq!((values.element(), values.bytes()), (ElementType::U16, &[1, 0, 2, 1][..]));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Values {
     element: ElementType,
@@ -157,7 +164,10 @@ impl Values {
         Self { element, bytes }
     }
 
-    /// Converts `values` to `element`. The error is the first that the type cannot hold, with its position.
+    /// Converts `values` to `element`.
+    ///
+    /// # Errors
+    /// The first value that the type cannot hold, with its position.
     pub fn convert(
         values: impl IntoIterator<Item = Value>,
         element: ElementType,

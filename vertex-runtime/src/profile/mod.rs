@@ -17,6 +17,19 @@ const ESTIMATES: &str = "Cycles are estimates, from the vertices' own formulas a
                          Synchronisation, copies within a tile and host transfers are not counted.";
 
 /// A [`Record`], ready to be shown. `Display` gives a summary in text.
+///
+/// ```
+/// use vertex_runtime::{graph::{Graph, Program}, prelude::*, profile::Profile};
+///
+/// let mut graph = Graph::default();
+/// let x = graph.variable::<f32>("x", [2]);
+/// graph.map(&x, 0);
+/// let engine = graph.compile(Program::default(), Mode::Checked)?;
+/// let profile = Profile::new(engine.record());
+/// println!("{profile}");
+/// assert!(profile.to_html().contains("<html"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Profile<'a> {
     /// The estimate for all the runs so far, unless there are none or a vertex that ran declares no estimate.

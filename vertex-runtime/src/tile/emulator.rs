@@ -25,6 +25,29 @@ use crate::{
 };
 
 /// One emulated tile: its memory, which lasts from launch to launch, and six workers.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Double {
+///     x: InOut<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl Double {
+///     fn compute(&self) {
+///         lanes(self.x.len()).each(|i| self.x[i] *= 2.0);
+///     }
+/// }
+///
+/// let mut tile = Tile::new(Target::Ipu2);
+/// let x = tile.place(&[1.0_f32, 2.0])?;
+/// let launch = tile.bind(Double::binding().x(x))?;
+/// tile.run(&launch)?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(x), [4.0, 8.0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Tile {
     memory: Memory,
@@ -85,7 +108,10 @@ impl Tile {
     /// Checks `binding`, gives a place to whatever has none, and writes the vertex state.
     ///
     /// An Output or InOut that is not given takes its declared `len`, and starts unwritten.
-    /// The error has every mistake, and leaves the tile as it was.
+    ///
+    /// # Errors
+    /// If a field is missing, has the wrong type or breaks a contract, or the data does not fit. The error has every
+    /// mistake, and leaves the tile as it was.
     pub fn bind<B: Bindable<Extent>>(&mut self, binding: B) -> Result<B::Launch, BindError> {
         self.bind_at(binding.into_binding(), &[]).map(Into::into)
     }
@@ -118,6 +144,10 @@ impl Tile {
     /// Runs `launch` once. After a fault the tile is still usable.
     ///
     /// In either mode, a launch faults without running if another tile bound it, or a buffer of it has been freed.
+    ///
+    /// # Errors
+    /// If a finding is denied, as [`Kind::default_level`](crate::finding::Kind::default_level) and the declaration
+    /// decide.
     #[inline]
     pub fn run(&mut self, launch: &impl AsRef<Launch>) -> Result<Report, Fault> {
         let (launch, mut findings) = (launch.as_ref(), Vec::new());
@@ -151,6 +181,9 @@ impl Tile {
     }
 
     /// Room for `len` unwritten elements, aligned to 64 bytes if there is space for that.
+    ///
+    /// # Errors
+    /// [`MemoryError::Full`] if there is no room.
     pub fn reserve<T: Element>(&mut self, len: usize) -> Result<Buffer<T>, MemoryError> {
         let bytes = len.saturating_mul(size_of::<T>());
         let mut aligned_to = |align| {
@@ -169,6 +202,9 @@ impl Tile {
     }
 
     /// Room for `len` unwritten elements at exactly `address`.
+    ///
+    /// # Errors
+    /// If the address is not aligned for the elements, or the memory there is not all free.
     pub fn reserve_at<T: Element>(&mut self, address: u32, len: usize) -> Result<Buffer<T>, MemoryError> {
         let end = u64::from(address).saturating_add((len as u64).saturating_mul(size_of::<T>() as u64));
         let memory = self.target().memory();
@@ -182,12 +218,18 @@ impl Tile {
     }
 
     /// Puts `values` in memory, where several launches can use them.
+    ///
+    /// # Errors
+    /// [`MemoryError::Full`] if there is no room.
     pub fn place<T: HostElement>(&mut self, values: &[T]) -> Result<Buffer<T::Element>, MemoryError> {
         let buffer = self.reserve(values.len())?;
         self.write(buffer, values).map(|()| buffer)
     }
 
     /// Puts `values` in memory at exactly `address`.
+    ///
+    /// # Errors
+    /// If the address is not aligned for the elements, or the memory there is not all free.
     pub fn place_at<T: HostElement>(&mut self, address: u32, values: &[T]) -> Result<Buffer<T::Element>, MemoryError> {
         let buffer = self.reserve_at(address, values.len())?;
         self.write(buffer, values).map(|()| buffer)
@@ -196,6 +238,9 @@ impl Tile {
     /// Frees `buffer`, which must be the whole of one that this tile placed or reserved.
     ///
     /// From then on the tile refuses the buffer, its slices, and any launch that was given one of them.
+    ///
+    /// # Errors
+    /// If the buffer is another tile's, has been freed, is a slice, or is a field that binding placed for a launch.
     pub fn free(&mut self, buffer: impl Into<Extent>) -> Result<(), MemoryError> {
         let extent = buffer.into();
         match self.ledger.get(extent.allocation, extent.address())? {
@@ -209,13 +254,19 @@ impl Tile {
         Ok(())
     }
 
-    /// Whether this tile takes `buffer`: it is refused if it is another tile's, or has been freed.
+    /// Whether this tile takes `buffer`.
+    ///
+    /// # Errors
+    /// [`MemoryError::Foreign`] if it is another tile's, and [`MemoryError::Freed`] if it has been freed.
     pub fn check(&self, buffer: impl Into<Extent>) -> Result<(), MemoryError> {
         let extent = buffer.into();
         self.ledger.get(extent.allocation, extent.address()).map(drop)
     }
 
     /// Replaces the contents of `buffer`.
+    ///
+    /// # Errors
+    /// If the number of values is not the length of the buffer, or [`check`](Self::check) refuses it.
     pub fn write<T: HostElement>(&mut self, buffer: Buffer<T::Element>, values: &[T]) -> Result<(), MemoryError> {
         let offsets = self.offsets(*buffer)?;
         if values.len() != buffer.len() {
@@ -234,7 +285,10 @@ impl Tile {
         self.bytes(*buffer).chunks_exact(size_of::<T>()).map(T::read).collect()
     }
 
-    /// [`read`](Self::read), with an error for a buffer that is another tile's, or has been freed.
+    /// [`read`](Self::read), with an error in place of its panic.
+    ///
+    /// # Errors
+    /// If [`check`](Self::check) refuses the buffer.
     pub fn try_read<T: Element>(&self, buffer: Buffer<T>) -> Result<Vec<T>, MemoryError> {
         self.check(buffer).map(|()| self.read(buffer))
     }

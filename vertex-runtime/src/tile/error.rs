@@ -3,6 +3,17 @@
 use crate::{binding::BindError, finding::Fault, memory::MemoryError, registry::LookupError, text::debug_as_display};
 
 /// Anything that can go wrong with a tile, for `?` in a test or in `main`.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// fn room_for(len: usize) -> Result<(), Error> {
+///     Tile::default().reserve::<f32>(len)?;
+///     Ok(())
+/// }
+///
+/// assert!(matches!(room_for(1 << 20), Err(Error::Memory(_))));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

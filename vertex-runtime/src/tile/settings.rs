@@ -3,6 +3,12 @@
 use crate::{numbers::FloatEnvironment, simd::InstructionSet, target::WORKERS};
 
 /// How much is checked. Both modes validate bindings, check bounds, and give the same bits up to NaN payload.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// let tile = Tile::default().with(Mode::Fast);
+/// assert_eq!(tile.settings().mode, Mode::Fast);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Mode {
@@ -45,6 +51,14 @@ impl WorkerOrder {
 }
 
 /// How launches are run. Change some and take the rest from `..Settings::default()`.
+///
+/// ```
+/// use vertex_runtime::{prelude::*, tile::WorkerOrder};
+///
+/// let settings = Settings { worker_order: WorkerOrder::DESCENDING, ..Settings::default() };
+/// let tile = Tile::default().with(settings);
+/// assert_eq!(tile.settings().mode, Mode::Checked);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     /// How much is checked.

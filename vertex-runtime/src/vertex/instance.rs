@@ -58,6 +58,20 @@ impl CppFile {
 }
 
 /// A registered instantiation of a vertex.
+///
+/// ```
+/// use vertex_runtime::{prelude::*, registry};
+///
+/// # #[vertex(name = "demo::Known")]
+/// # struct Known { x: InOut<[f32]> }
+/// # #[vertex]
+/// # impl Known { fn compute(&self) { for i in 0..self.x.len() { self.x[i] *= 2.0; } } }
+/// // `Known` doubles its one field, `x: InOut<[f32]>`.
+/// let instance = registry::find("Known")?;
+/// assert_eq!(instance.name(), "demo::Known");
+/// assert_eq!(instance.descriptor().fields.len(), 1);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Instance {
     descriptor: &'static Descriptor,
     kind: VertexKind,

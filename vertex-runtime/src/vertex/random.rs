@@ -35,6 +35,29 @@ pub trait Draw {
 }
 
 /// One worker's [`Generator`].
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Noise {
+///     #[edge(len = WORKERS)]
+///     draws: Output<[f32]>,
+/// }
+///
+/// #[vertex]
+/// impl Noise {
+///     fn compute(&self, worker: usize) {
+///         self.draws[worker] = self.random(worker).uniform();
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Noise::binding())?;
+/// tile.seed(7);
+/// tile.run(&launch)?;
+/// assert!(tile.read(launch.draws).iter().all(|draw| (0.0..1.0).contains(draw)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Random<'a> {
     generator: &'a Cell<Generator>,

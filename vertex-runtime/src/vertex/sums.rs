@@ -16,6 +16,8 @@ use crate::{
 const WIDTH: usize = LANES / 2;
 
 /// What [`Team::sum`] gives. Workers have no barrier, so their sums can meet only in memory, in a later phase.
+///
+/// [`Supervisor`](super::Supervisor) has an example.
 #[derive(Clone, Copy)]
 pub struct WorkerSums<T: Element, M = Host> {
     team: Team<M>,

@@ -7,6 +7,31 @@ use crate::{
 };
 
 /// What a `compute(&self, supervisor: Supervisor)` starts the workers with.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Energy {
+///     x: Input<[f32]>,
+///     #[edge(len = WORKERS)]
+///     partials: Output<[f32]>,
+///     energy: Output<f32>,
+/// }
+///
+/// #[vertex]
+/// impl Energy {
+///     fn compute(&self, supervisor: Supervisor) {
+///         supervisor.run_all(|team| team.sum(self.x.len(), |i| self.x[i] * self.x[i]).store::<1>(self.partials));
+///         supervisor.run_all(|team| team.leader(|| self.energy.set(self.partials.iter().sum())));
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Energy::binding().x([2.0; 100]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.energy), [400.0]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Supervisor<M = Host>(M);
 

@@ -24,6 +24,12 @@ fn block_len(count: usize) -> usize {
 /// The indices below `count` that are `worker`'s: one block each, in multiples of four, with idle workers last.
 ///
 /// If an edge starts on a word, no two workers' shares of it have a word in common.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// assert_eq!(share(50, 0), 0..12);
+/// assert_eq!((0..WORKERS).map(|worker| share(50, worker).len()).sum::<usize>(), 50);
+/// ```
 #[inline(always)]
 pub fn share(count: usize, worker: usize) -> Range<usize> {
     let block = block_len(count);
@@ -35,6 +41,28 @@ pub fn share(count: usize, worker: usize) -> Range<usize> {
 /// All six run the code of a `compute(&self, team: Team)`. Its methods say where they differ, which lets the
 /// emulator make one dense pass over the data and still know which worker touched each element. Code that only one
 /// worker runs cannot use them again, and a checked launch refuses that.
+///
+/// ```
+/// # use vertex_runtime::prelude::*;
+/// #[vertex]
+/// struct Negate {
+///     #[edge(align = 4)]
+///     x: InOut<[Half]>,
+/// }
+///
+/// #[vertex]
+/// impl Negate {
+///     fn compute(&self, team: Team) {
+///         team.split(self.x.len()).each(|i| self.x[i] = -self.x[i]);
+///     }
+/// }
+///
+/// let mut tile = Tile::default();
+/// let launch = tile.bind(Negate::binding().x([1.0; 100]))?;
+/// tile.run(&launch)?;
+/// assert_eq!(tile.read(launch.x), [-1.0; 100]);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Team<M = Host> {
     mode: PhantomData<M>,

@@ -3,6 +3,14 @@
 use crate::tile::{Mode, Settings};
 
 /// How a graph is run. Change some and take the rest from `..Options::default()`.
+///
+/// ```
+/// use vertex_runtime::{graph::{Graph, Options, Program}, prelude::*};
+///
+/// let options = Options { seed: 7, settings: Mode::Fast.into(), ..Options::default() };
+/// Graph::default().compile(Program::default(), options)?.run()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     /// How each vertex is run.
