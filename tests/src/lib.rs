@@ -43,3 +43,7 @@ mod tutorial {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/bodies.md")]
 mod bodies {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/debugging.md")]
+mod debugging {}
