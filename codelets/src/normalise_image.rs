@@ -53,8 +53,8 @@ pub const fn pack_pixels(pixels: usize) -> usize {
     8 * (pixels / WORKERS) + pixels % WORKERS
 }
 
-#[inline]
-const fn pixels(packed: usize) -> usize {
+#[vertex]
+fn pixels(packed: usize) -> usize {
     packed / 8 * WORKERS + packed % 8
 }
 

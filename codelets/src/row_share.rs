@@ -13,20 +13,20 @@ pub(crate) struct RowShare {
 }
 
 impl RowShare {
-    #[inline(always)]
+    #[vertex]
     pub fn new(rows: usize, width: usize, worker: usize) -> Self {
         let elements = share(rows * width, worker);
         Self { start: elements.start, end: elements.end, width }
     }
 
     /// The rows of which it has a part.
-    #[inline(always)]
+    #[vertex]
     pub fn rows(self) -> Range<usize> {
         if self.start < self.end { self.start / self.width..self.end.div_ceil(self.width) } else { 0..0 }
     }
 
     /// Its part of one of those rows.
-    #[inline(always)]
+    #[vertex]
     pub fn columns(self, row: usize) -> Range<usize> {
         self.start.saturating_sub(row * self.width)..self.width.min(self.end - row * self.width)
     }

@@ -4,7 +4,10 @@ pub use inventory::submit;
 
 #[cfg(feature = "cpp")]
 pub use crate::cpp::cpp_file;
+#[cfg(feature = "export")]
+pub use crate::export::embedded::{EmbeddedFile, Named, NotPrintable, Printable};
 pub use crate::{
+    __embed_file as embed_file,
     descriptor::{
         Constraint, Descriptor, Enumeration, Formula, RangeEnd, Separation, TemplateArgument, ValueRange, VertexKind,
         layout,

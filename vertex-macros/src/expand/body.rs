@@ -18,10 +18,11 @@ use crate::{
     spelling::{bare, conditions, last_segment},
 };
 
-pub fn function(mut item: ItemFn, runtime: &Runtime) -> TokenStream {
+/// What is registered goes inside the function, which may be a method.
+pub fn function(mut item: ItemFn, file: Option<TokenStream>, runtime: &Runtime) -> TokenStream {
     let source = embed(&item.block.brace_token, runtime);
     rewrite::function(&mut item.attrs, &mut item.sig, &mut item.block, None, runtime);
-    item.block.stmts.splice(..0, source.map(|source| Stmt::Item(syn::Item::Verbatim(source))));
+    item.block.stmts.splice(..0, source.into_iter().chain(file).map(|it| Stmt::Item(syn::Item::Verbatim(it))));
     item.into_token_stream()
 }
 

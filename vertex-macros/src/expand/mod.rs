@@ -4,6 +4,7 @@ mod binding;
 pub mod body;
 mod context;
 mod descriptor;
+pub mod embed;
 pub mod enumeration;
 mod loops;
 pub mod plain;

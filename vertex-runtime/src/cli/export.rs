@@ -8,9 +8,10 @@ use crate::{
     vertex::Instance,
 };
 
-/// Print a declaration as a Poplar C++ class, or as a header for assembly
+/// Print a vertex as Poplar C++ with its body, or as a header for assembly
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  vertex export ReduceAdd --as cpp > ReduceAdd.hpp\n  \
+#[command(after_help = "Examples:\n  vertex export ReduceAdd --as cpp > ReduceAdd.cpp\n  \
+                        vertex export ReduceAdd --as cpp --declaration > ReduceAdd.hpp\n  \
                         vertex export 'ReduceAdd<float,half,false,false>' --as asm --target ipu1 > ReduceAdd.h")]
 pub(super) struct ExportArgs {
     /// The vertex, as `list` shows it. For C++, a name without arguments gives the whole family
@@ -18,6 +19,9 @@ pub(super) struct ExportArgs {
     /// What to write
     #[arg(long = "as", value_name = "LANGUAGE")]
     language: Language,
+    /// Leave the bodies out of the C++, for you to write. A header for assembly never has any
+    #[arg(long)]
+    declaration: bool,
     /// The chip, which decides the offsets
     #[arg(long, default_value_t, value_parser = targets())]
     target: Target,
@@ -32,9 +36,30 @@ enum Language {
 impl ExportArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         console::print(&match self.language {
-            Language::Cpp => export::cpp(&one_or_family(&self.name)?, self.target)?,
+            Language::Cpp if self.declaration => export::cpp(&one_or_family(&self.name)?, self.target)?,
+            Language::Cpp => self.with_bodies()?,
             Language::Asm => export::asm(registry::find(&self.name)?, self.target)?,
         })
+    }
+
+    #[cfg(feature = "export")]
+    fn with_bodies(&self) -> Result<String, Failure> {
+        match export::codelets(&one_or_family(&self.name)?, self.target) {
+            Ok(exported) => {
+                exported.warnings.iter().for_each(|warning| console::complain(&format!("{}\n", warning.as_warning())));
+                Ok(exported.text)
+            }
+            Err(export::ExportError::Refused(refusals)) => {
+                refusals.iter().for_each(|refusal| console::complain(&format!("{refusal}\n")));
+                Err(Failure::Faulted(format!("cannot export the body of {}; `--declaration` gives its class alone", self.name)))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    #[cfg(not(feature = "export"))]
+    fn with_bodies(&self) -> Result<String, Failure> {
+        Err(Failure::Body("bodies need the `export` feature of vertex-runtime; `--declaration` gives the class alone"))
     }
 }
 

@@ -52,6 +52,21 @@ pub struct Imported {
 pub fn load(sources: &Sources) -> Result<Loaded, LoadError> {
     static LOADED: Memo<Loaded> = Memo::new(Mutex::default);
     let loaded = remember(&LOADED, sources, || {
+        vertices(sources)
+    })?;
+    registry::supersede(&loaded.instances);
+    Ok(loaded)
+}
+
+/// The classes in `text`, as twins of their Rust bodies. They are not registered.
+#[cfg(feature = "export")]
+pub(crate) fn twins_in(text: &str) -> Result<Vec<&'static Instance>, LoadError> {
+    // The file stays in the cache, so that a finding can point into it.
+    let path = super::cache::Cache::open()?.entry(&text, "cpp", |path| super::cache::write(path, text))?;
+    Ok(vertices(&Sources::default().file(path))?.instances)
+}
+
+fn vertices(sources: &Sources) -> Result<Loaded, LoadError> {
         let program = program(sources)?;
         let declared: HashMap<_, _> = registry::linked().map(|instance| (instance.name(), instance)).collect();
         let make = |class: &'static Class| {
@@ -62,9 +77,6 @@ pub fn load(sources: &Sources) -> Result<Loaded, LoadError> {
         };
         let instances = program.classes.iter().map(make).collect();
         Ok(Loaded { instances, skipped: &program.skipped })
-    })?;
-    registry::supersede(&loaded.instances);
-    Ok(loaded)
 }
 
 /// Rust declarations of the classes in `sources`, or of those whose names [match](registry::matching) `pattern`.

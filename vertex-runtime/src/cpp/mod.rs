@@ -49,5 +49,7 @@ pub use class::Skipped;
 pub use error::LoadError;
 #[doc(hidden)]
 pub use load::cpp_file;
+#[cfg(feature = "export")]
+pub(crate) use load::twins_in;
 pub use load::{Imported, Loaded, import, load};
 pub use sources::Sources;

@@ -4,6 +4,7 @@ use super::{
     ExportError,
     comment::comment,
     field_type::declaration,
+    names::is_reserved,
     template::{enum_definitions, in_namespace, parameters, share_a_template, split},
 };
 use crate::{
@@ -23,29 +24,38 @@ const PREAMBLE: &str = "\
 using namespace poplar;
 ";
 
-/// The keywords of C++, and the names that a class uses.
-const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept \
-    const const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else enum \
-    explicit export extern false float for friend goto if inline int long mutable namespace new noexcept not not_eq \
-    nullptr operator or or_eq private protected public register reinterpret_cast requires return short signed sizeof \
-    static static_assert static_cast struct switch template this thread_local throw true try typedef typeid typename \
-    union unsigned using virtual void volatile while xor xor_eq compute half quarter Input Output InOut Vector VectorList";
+/// The members of a class that its Rust body has been translated to.
+pub(super) struct Definition {
+    /// The definitions of the methods other than `compute`.
+    pub methods: Vec<String>,
+    /// The parameters and the block of `compute`.
+    pub compute: String,
+}
 
-/// One C++ file that declares and instantiates a Poplar class for each of `instances`.
+/// One C++ file that declares and instantiates a Poplar class for each of `instances`, with no bodies.
 ///
 /// The layouts are as declared, so the classes serve every target. `target` decides the offsets in the comments.
 pub fn cpp(instances: &[&Instance], target: Target) -> Result<String, ExportError> {
+    Ok(format!("{PREAMBLE}\n{}", classes(&in_order(instances), &[], target)?))
+}
+
+/// Each instantiation once, with those of a family together.
+pub(super) fn in_order<'a>(instances: &[&'a Instance]) -> Vec<&'a Instance> {
     let mut instances = instances.to_vec();
     instances.sort_by_cached_key(|instance| (instance.descriptor().family, instance.name()));
     instances.dedup_by_key(|instance| instance.name());
+    instances
+}
+
+/// The classes of `instances`, which are [in order](in_order). There is a definition for each, or else none.
+pub(super) fn classes(instances: &[&Instance], definitions: &[Definition], target: Target) -> Result<String, ExportError> {
     let exported: Vec<_> = instances.iter().map(|instance| instance.descriptor()).collect();
     exported.iter().try_for_each(|descriptor| check_names(descriptor))?;
     let known: Vec<_> = registry::registered().map(Instance::descriptor).chain(exported.iter().copied()).collect();
 
-    let mut parts = vec![PREAMBLE.to_owned()];
-    parts.extend(enum_definitions(&exported, &known));
+    let (mut parts, definitions) = (enum_definitions(&exported, &known), &mut definitions.iter());
     for instances in instances.chunk_by(|a, b| a.descriptor().family == b.descriptor().family) {
-        parts.push(family(instances, &known, target)?);
+        parts.push(family(instances, definitions, &known, target)?);
     }
     Ok(parts.join("\n"))
 }
@@ -57,7 +67,7 @@ fn check_names(descriptor: &Descriptor) -> Result<(), ExportError> {
     });
     let outer = enums.chain([descriptor.family]).flat_map(|name| name.split("::"));
     let fields = || descriptor.fields.iter().map(|field| field.name);
-    let reserved = outer.chain(fields()).find(|&name| RESERVED.split(' ').any(|word| word == name));
+    let reserved = outer.chain(fields()).find(|&name| is_reserved(name));
     match reserved.or_else(|| fields().find(|&name| name == split(descriptor.family).1)) {
         Some(name) => Err(ExportError::Reserved { vertex: descriptor.name(), name: name.to_owned() }),
         None => Ok(()),
@@ -65,13 +75,13 @@ fn check_names(descriptor: &Descriptor) -> Result<(), ExportError> {
 }
 
 /// Each instantiation is a specialisation of its own, since its fields may depend on its arguments in any way.
-fn family(instances: &[&Instance], known: &[&Descriptor], target: Target) -> Result<String, ExportError> {
+fn family<'a>(instances: &[&Instance], definitions: &mut impl Iterator<Item = &'a Definition>, known: &[&Descriptor], target: Target) -> Result<String, ExportError> {
     let first = instances[0].descriptor();
     if let Some(other) = instances.iter().find(|other| !share_a_template(first, other.descriptor())) {
         return Err(ExportError::Parameters { first: first.name(), second: other.name() });
     }
     let (namespace, name) = split(first.family);
-    let mut parts: Vec<_> = instances.iter().map(|instance| class(instance, target)).collect();
+    let mut parts: Vec<_> = instances.iter().map(|instance| class(instance, definitions.next(), target)).collect();
     if !first.arguments.is_empty() {
         parts.insert(0, format!("template <{}> class {name};\n", parameters(first, known)));
         let each = instances.iter().map(|instance| format!("template class {};\n", class_name(instance.descriptor())));
@@ -92,7 +102,7 @@ fn class_name(descriptor: &Descriptor) -> String {
     if arguments.is_empty() { name.to_owned() } else { format!("{name}<{}>", arguments.join(", ")) }
 }
 
-fn class(instance: &Instance, target: Target) -> String {
+fn class(instance: &Instance, definition: Option<&Definition>, target: Target) -> String {
     let (descriptor, kind) = (instance.descriptor(), instance.kind());
     let lacking = descriptor.fields.iter().find_map(|field| unavailable(field, target));
     let state = descriptor.state_layout(target);
@@ -111,10 +121,20 @@ fn class(instance: &Instance, target: Target) -> String {
     for (field, bytes) in descriptor.fields.iter().zip(state.fields) {
         text += &member(field, lacking.is_none().then_some(bytes.start));
     }
-    if descriptor.assembly {
+    // With this, Poplar would look for assembly in place of a body.
+    if descriptor.assembly && definition.is_none() {
         text += "\n#ifdef __IPU__\n  static const bool isExternalCodelet = true;\n#endif\n";
     }
-    text + "\n" + &compute(instance) + "};\n"
+    text += &format!("\n{}", compute(instance));
+    let Some(Definition { methods, compute }) = definition else { return text + "};\n" };
+    for line in methods.iter().flat_map(|method| [""].into_iter().chain(method.lines())) {
+        text += &format!("{}{line}\n", if line.is_empty() { "" } else { "  " });
+    }
+    format!("{text}}};\n\n{} {}::compute{compute}\n", result(instance), class_name(descriptor))
+}
+
+fn result(instance: &Instance) -> &'static str {
+    if instance.returns_bool() { "bool" } else { "void" }
 }
 
 /// The declaration of `compute`. Without its attribute, a supervisor's would be compiled with a worker's instructions.
@@ -124,7 +144,7 @@ fn compute(instance: &Instance) -> String {
         VertexKind::MultiVertex => ("", "unsigned workerId"),
         VertexKind::SupervisorVertex => ("#ifdef __IPU__\n  __attribute__((target(\"supervisor\")))\n#endif\n", ""),
     };
-    format!("{attribute}  {} compute({parameter});\n", if instance.returns_bool() { "bool" } else { "void" })
+    format!("{attribute}  {} compute({parameter});\n", result(instance))
 }
 
 fn constraints(descriptor: &Descriptor) -> String {

@@ -116,12 +116,22 @@ impl Sweep {
     }
 
     fn run_matching(&self, pattern: &str, oracle: Option<Oracle<'_>>) -> Result<Summary, SweepError> {
-        let (instances, mut total) = (registry::matching(pattern)?, Summary::default());
-        let sweep_one = |&instance: &_| self.run_one(instance, oracle);
+        self.run_each(&registry::matching(pattern)?, |instance| self.run_one(instance, oracle))
+    }
+
+    /// Sweeps C++ bodies against their Rust twins, whatever tolerance those declare.
+    #[cfg(all(feature = "cpp", feature = "export"))]
+    pub(crate) fn run_exactly(&self, bodies: &[&'static Instance]) -> Result<Summary, SweepError> {
+        let oracle = |twin| Oracle { source: Provenance::Twin(twin), tolerance: Tolerance::EXACT };
+        self.run_each(bodies, |body| self.run_one(body, body.twin().map(oracle)))
+    }
+
+    fn run_each(&self, instances: &[&'static Instance], run: impl Fn(&'static Instance) -> Result<Summary, SweepError> + Sync) -> Result<Summary, SweepError> {
+        let (sweep_one, mut total) = (|&instance: &_| run(instance), Summary::default());
         let add = |outcome: Result<_, _>| {
             outcome.map(|summary| total.merge(summary)).map_or_else(ControlFlow::Break, ControlFlow::Continue)
         };
-        in_parallel(&instances, sweep_one, add).break_value().map_or(Ok(total), Err)
+        in_parallel(instances, sweep_one, add).break_value().map_or(Ok(total), Err)
     }
 
     /// Sweeps each body that a vertex has. Unless there is another oracle, one in C++ is held against its Rust twin.
