@@ -14,8 +14,10 @@ use crate::{
                         vertex export ReduceAdd --as cpp --declaration > ReduceAdd.hpp\n  \
                         vertex export 'ReduceAdd<float,half,false,false>' --as asm --target ipu1 > ReduceAdd.h")]
 pub(super) struct ExportArgs {
-    /// The vertex, as `list` shows it. For C++, a name without arguments gives the whole family
-    name: String,
+    /// The vertex, as `list` shows it. For C++, a name without arguments gives the whole family, and
+    /// several names give one file
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
     /// What to write
     #[arg(long = "as", value_name = "LANGUAGE")]
     language: Language,
@@ -36,22 +38,29 @@ enum Language {
 impl ExportArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         console::print(&match self.language {
-            Language::Cpp if self.declaration => export::cpp(&one_or_family(&self.name)?, self.target)?,
+            Language::Cpp if self.declaration => export::cpp(&self.instances()?, self.target)?,
             Language::Cpp => self.with_bodies()?,
-            Language::Asm => export::asm(registry::find(&self.name)?, self.target)?,
+            Language::Asm => {
+                let header = |name: &String| Ok(export::asm(registry::find(name)?, self.target)?);
+                self.names.iter().map(header).collect::<Result<Vec<_>, Failure>>()?.join("\n")
+            }
         })
+    }
+
+    fn instances(&self) -> Result<Vec<&'static Instance>, LookupError> {
+        Ok(self.names.iter().map(|name| one_or_family(name)).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     #[cfg(feature = "export")]
     fn with_bodies(&self) -> Result<String, Failure> {
-        match export::codelets(&one_or_family(&self.name)?, self.target) {
+        match export::codelets(&self.instances()?, self.target) {
             Ok(exported) => {
                 exported.warnings.iter().for_each(|warning| console::complain(&format!("{}\n", warning.as_warning())));
                 Ok(exported.text)
             }
             Err(export::ExportError::Refused(refusals)) => {
                 refusals.iter().for_each(|refusal| console::complain(&format!("{refusal}\n")));
-                Err(Failure::Faulted(format!("cannot export the body of {}; `--declaration` gives its class alone", self.name)))
+                Err(Failure::Faulted(format!("cannot export the body of {}; `--declaration` gives its class alone", self.names.join(", "))))
             }
             Err(error) => Err(error.into()),
         }

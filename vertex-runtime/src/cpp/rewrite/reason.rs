@@ -5,6 +5,7 @@ use crate::{finding::Kind, text::counted};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::cpp) enum Reason {
     StackFull,
+    TooDeep,
     FuelSpent,
     /// The construct, named as in "the launch reaches ..".
     Unsupported(String),
@@ -29,11 +30,11 @@ pub(in crate::cpp) enum Reason {
 
 impl Reason {
     /// The reasons that the support IR names, with which every list of them starts.
-    pub(super) const FIRST: [Self; 2] = [Self::StackFull, Self::FuelSpent];
+    pub(super) const FIRST: [Self; 3] = [Self::StackFull, Self::TooDeep, Self::FuelSpent];
 
     pub fn kind(&self) -> Kind {
         match self {
-            Self::StackFull => Kind::StackOverflow,
+            Self::StackFull | Self::TooDeep => Kind::StackOverflow,
             Self::FuelSpent => Kind::AccessBudget,
             Self::Unsupported(_) | Self::Undefined(_) => Kind::Unsupported,
             Self::Assertion(_) | Self::Abort(_) | Self::Unreachable => Kind::Panic,
@@ -48,9 +49,10 @@ impl Reason {
     /// The finding's message and its remedy.
     pub fn explain(&self) -> (String, &'static str) {
         match self {
-            Self::StackFull => (
-                "the stack has outgrown the tile's memory".to_owned(),
-                "bound the recursion, and keep large arrays in an edge",
+            Self::StackFull => ("the stack has outgrown the tile's memory".to_owned(), self.kind().hint()),
+            Self::TooDeep => (
+                "calls are nested too deep for any stack".to_owned(),
+                "look for recursion that does not end, or write it as a loop",
             ),
             Self::FuelSpent => (
                 "a worker has gone round its loops so often that it seems to spin for ever".to_owned(),

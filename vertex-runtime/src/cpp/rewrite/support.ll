@@ -242,7 +242,7 @@ define internal void @descend(ptr %cx, i32 %site) alwaysinline {
   %probe = alloca i8
   %floor = call ptr @hook(ptr %cx, i64 $HOST_STACK_FLOOR)
   %deep = icmp ult ptr %probe, %floor
-  call void @stop_if(ptr %cx, i32 %site, i1 %deep, i32 $STACK_FULL)
+  call void @stop_if(ptr %cx, i32 %site, i1 %deep, i32 $TOO_DEEP)
   ret void
 }
 

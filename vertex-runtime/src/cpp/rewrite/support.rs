@@ -116,6 +116,7 @@ fn constant(name: &str) -> usize {
         "STACK_ADDRESS" => abi::STACK_ADDRESS as usize,
         "ADOPT" => Service::Adopt as usize,
         "STACK_FULL" => Reason::FIRST.iter().take_while(|&it| *it != Reason::StackFull).count(),
+        "TOO_DEEP" => Reason::FIRST.iter().take_while(|&it| *it != Reason::TooDeep).count(),
         "FUEL_SPENT" => Reason::FIRST.iter().take_while(|&it| *it != Reason::FuelSpent).count(),
         _ => unreachable!("the support IR names `${name}`, which has no value"),
     }

@@ -69,7 +69,7 @@ fn translate_here(instances: &[&'static Instance]) -> Result<Translation, Vec<Re
                 }
             }
             Some(Err(problem)) => unit.notes.problems.push(problem.clone()),
-            None if instance.is_compiled() => refusals.push(at_vertex(
+            None if instance.copies().is_some() => refusals.push(at_vertex(
                 "the text of this vertex is not in a source file as it is compiled".to_owned(),
                 "write its struct and its `impl` out in a `.rs` file, outside any macro".to_owned(),
             )),

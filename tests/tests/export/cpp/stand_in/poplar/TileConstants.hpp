@@ -1,0 +1,4 @@
+// The tile's constants, which Poplar has only for a tile.
+#pragma once
+
+#define CSR_W_REPEAT_COUNT__VALUE__MASK 0xFFFF
