@@ -179,7 +179,7 @@ pub fn vertices(seed: u64) -> String {
         let statements: String = (0..EXPRESSIONS).map(statement).collect();
         format!(
             "
-#[vertex(name = \"random::Expressions{number}\")]
+#[vertex(name = \"generated::Expressions{number}\")]
 struct Expressions{number} {{
     #[edge(len = 3)]
     integers: Input<[i64]>,

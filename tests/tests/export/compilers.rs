@@ -1,6 +1,6 @@
 //! What a compiler for a 32-bit target makes of the exports.
 
-use vertex_runtime::registry;
+use vertex_runtime::{export, registry, target::Target, vertex::Instance};
 
 use crate::{clang::compile, declared_in, exported, library};
 
@@ -8,11 +8,16 @@ const BY_HAND: &str = include_str!("cpp/by_hand.cpp");
 /// A tile's compiler does not unroll these loops, nor make vectors of them.
 const OPTIMISED: &str = "-D__IPU__ -O2 -S -fno-unroll-loops -fno-vectorize";
 
+fn exportable(mut instances: Vec<&'static Instance>) -> Vec<&'static Instance> {
+    instances.retain(|&instance| !instance.name().starts_with("user::") || export::codelets(&[instance], Target::Ipu2).is_ok());
+    instances
+}
+
 #[test]
 #[ignore = "needs clang"]
 fn every_export_compiles_without_a_warning_for_a_tile_and_for_the_cpu() {
     let others = ["plain_loops", "examples", "export/cases", "/out/"].map(declared_in).concat();
-    let text = exported(&[library(), others].concat()).text;
+    let text = exported(&[library(), exportable(others)].concat()).text;
     compile(&text, "-D__IPU__ -S -emit-llvm");
     compile(&text, "-fsyntax-only");
 }
@@ -21,7 +26,7 @@ fn every_export_compiles_without_a_warning_for_a_tile_and_for_the_cpu() {
 #[test]
 #[ignore = "needs clang"]
 fn each_family_compiles_by_itself() {
-    let all = [library(), declared_in("export/cases")].concat();
+    let all = [library(), exportable(declared_in("export/cases"))].concat();
     for family in all.chunk_by(|a, b| a.descriptor().family == b.descriptor().family) {
         compile(&exported(&family[..1]).text, "-D__IPU__ -fsyntax-only");
     }

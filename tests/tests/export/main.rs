@@ -28,7 +28,9 @@ use vertex_runtime::{export, prelude::*, registry, vertex::Instance};
 /// The instantiations that are declared in files whose paths have `folder` in them.
 fn declared_in(folder: &str) -> Vec<&'static Instance> {
     let all = registry::all().unwrap().into_iter().map(|instance| instance.twin().unwrap_or(instance));
-    all.filter(|instance| instance.descriptor().location.file.contains(folder)).collect()
+    let mut chosen: Vec<_> = all.filter(|instance| instance.descriptor().location.file.contains(folder)).collect();
+    chosen.sort_by_key(|instance| instance.descriptor().family);
+    chosen
 }
 
 /// The library, less what needs a supervisor, random numbers or quarters.

@@ -10,7 +10,7 @@ use vertex_runtime::{
 };
 
 const SOURCE: &str = include_str!("refusals.rs");
-const NOTHING: usize = usize::MAX;
+const NOTHING: usize = usize::MAX; // refused: 64 bits
 
 fn unmarked(index: usize, x: f32) -> f32 {
     let near_miss = (index / 2 - index % 2) as f32 + x.sqrt();
@@ -80,7 +80,7 @@ impl Everything {
         let collected: Vec<u32> = Vec::new(); // refused: heap
         let text = "text"; // refused: text
         let wide = 1_u128; // refused: u128
-        let sentinel = NOTHING; // refused: 32 bits
+        let sentinel = NOTHING;
         let size = size_of::<usize>(); // refused: size
         let whole = self.x.cast::<Padded>()[0]; // refused: padding
         let member = self.x.cast::<Padded>()[0].1;
@@ -89,7 +89,7 @@ impl Everything {
 
     fn names(&self) {
         let unknown = self.x.iter().peekable(); // refused: not in the export's table
-        let hidden = 1_u8.midpoint(2); // refused: a trait of yours
+        let hidden = 1_u8.midpoint(2); // refused: your trait `Halve`
         let by_name = self.x.iter().map(f32::exp); // refused: passed by name
         let near_miss = self.x.iter().map(f32::abs);
         let elsewhere = codelets::normalise_image::pack_pixels; // refused: not a constant
@@ -111,9 +111,15 @@ impl Everything {
         lanes(4).each(|i| assert!(self.x[i].is_nan().count() == 0)); // refused: 32 lanes
     }
 
+    fn fallen_back(&self) -> bool {
+        let tenth = 0.1; // refused: f64
+        tenth > 0.2
+    }
+
     fn effects(&self) {
-        let fallen_back = (0.1 * 3.0) as u32 + { let tenth = 0.1; tenth as u32 }; // refused: f64
+        self.fallen_back();
         let guard = Guard(1);
+        [(1, 2)].sort_unstable_by(|a, b| a.0.cmp(&b.0)); // refused: ties
         let mut evens = (0..4).step_by(2);
         evens = (0..6).step_by(2); // refused: cannot assign
         let (mut halves, mut at) = ([Half::ZERO; 2], 0);

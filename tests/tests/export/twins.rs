@@ -43,7 +43,15 @@ fn assert_all_match(instances: &[&'static Instance], cases: usize) {
 #[test]
 #[ignore = "needs clang"]
 fn the_library_matches() {
-    assert_all_match(&library(), 1);
+    const REFERENCE: [&str; 5] = ["InverseStdDeviation", "LayerNorm", "NormaliseImage", "ReduceAdd", "ScalarMultiply"];
+    let library = library();
+    let is_reference = |instance: &Instance| REFERENCE.iter().any(|family| instance.name().contains(family));
+    assert_eq!(library.iter().filter(|instance| is_reference(instance)).count(), 30);
+    // clang takes most of a second for each, so a short run has only the last instantiation of the other families.
+    let families = library.chunk_by(|a, b| a.descriptor().family == b.descriptor().family);
+    let is_long = std::env::var_os("VERTEX_EXPORT_CASES").is_some();
+    let chosen = families.flat_map(|family| &family[if is_long || is_reference(family[0]) { 0 } else { family.len() - 1 }..]);
+    assert_all_match(&chosen.copied().collect::<Vec<_>>(), 1);
 }
 
 #[test]
@@ -95,5 +103,14 @@ fn the_constructs_of_the_language_match() {
 #[test]
 #[ignore = "needs clang"]
 fn random_expressions_match() {
-    assert_matches("random::", 8);
+    assert_matches("generated::", 8);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn bodies_as_users_write_them_match_or_are_refused() {
+    let (exports, refused): (Vec<_>, Vec<_>) =
+        declared_in("users.rs").into_iter().partition(|&instance| export::codelets(&[instance], Target::Ipu2).map_err(|error| println!("{error}")).is_ok());
+    assert_all_match(&exports, 2);
+    assert_eq!(refused.iter().map(|instance| instance.name()).collect::<Vec<_>>(), ["user::Brackets"]);
 }

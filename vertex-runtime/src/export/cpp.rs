@@ -4,7 +4,7 @@ use super::{
     ExportError,
     comment::comment,
     field_type::declaration,
-    names::is_reserved,
+    names::{is_global, is_reserved},
     template::{enum_definitions, in_namespace, parameters, share_a_template, split},
 };
 use crate::{
@@ -68,6 +68,7 @@ fn check_names(descriptor: &Descriptor) -> Result<(), ExportError> {
     let outer = enums.chain([descriptor.family]).flat_map(|name| name.split("::"));
     let fields = || descriptor.fields.iter().map(|field| field.name);
     let reserved = outer.chain(fields()).find(|&name| is_reserved(name));
+    let reserved = reserved.or(descriptor.family.split("::").next().filter(|name| is_global(name)));
     match reserved.or_else(|| fields().find(|&name| name == split(descriptor.family).1)) {
         Some(name) => Err(ExportError::Reserved { vertex: descriptor.name(), name: name.to_owned() }),
         None => Ok(()),

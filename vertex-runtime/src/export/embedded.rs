@@ -10,6 +10,7 @@ macro_rules! __embed_file {
             $crate::__private::EmbeddedFile {
                 item: $crate::__private::Location { file: $file, line: $line, column: $column },
                 module: ::core::module_path!(),
+                is_program: ::core::option_env!("CARGO_BIN_NAME").is_some(),
                 runtime: $runtime,
                 text: ::core::include_str!($path),
                 constants: &[$(($name, || {
@@ -49,6 +50,8 @@ mod registered {
         pub item: Location,
         /// The path of the item's module.
         pub module: &'static str,
+        /// Whether its crate is a program.
+        pub is_program: bool,
         /// What the item calls this crate.
         pub runtime: &'static str,
         /// The whole file.

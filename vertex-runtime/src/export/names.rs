@@ -14,6 +14,13 @@ pub(super) fn is_reserved(name: &str) -> bool {
     RESERVED.split_whitespace().any(|word| word == name)
 }
 
+/// Whether the C library has a function that a namespace or a class outside any namespace might be named after.
+pub(super) fn is_global(name: &str) -> bool {
+    const FUNCTIONS: &str = "abs clock cos div erf exp floor free gamma index log pow rand random remainder remove round \
+                             select signal sin sqrt system tanh time";
+    FUNCTIONS.split_whitespace().any(|word| word == name)
+}
+
 #[cfg(feature = "export")]
 pub(super) use in_bodies::{Names, identifier, is_used_by_bodies};
 

@@ -19,7 +19,7 @@ fn pair((a, b): (usize, u32)) -> u32 {
 struct OfOption {
     a: u8,
     b: u8,
-    #[edge(len = 23)]
+    #[edge(len = 27)]
     out: Output<[u32]>,
 }
 
@@ -56,6 +56,15 @@ impl OfOption {
             mem::replace(&mut x, 7) + x,
             mem::take(&mut y) + y,
             (a % 2, b).cmp(&(b % 2, a)) as u32,
+            (a % 2).cmp(&(b % 2)).then_with(|| b.cmp(&a)) as u32,
+            (a % 2, b).min((b % 2, a)).1 + 256 * (a % 2, b).max((b % 2, a)).1,
+            inserted.as_mut().map_or(0, |it| mem::replace(it, 3)) + inserted.unwrap(),
+            hash((0..128).map(|byte: u8| {
+                let letters = [byte.is_ascii_lowercase(), byte.is_ascii_uppercase(), byte.is_ascii_alphabetic()];
+                let others = [byte.is_ascii_digit(), byte.is_ascii_alphanumeric(), byte.is_ascii_whitespace()];
+                let cases = u32::from(byte.to_ascii_lowercase()) + 256 * u32::from(byte.to_ascii_uppercase());
+                hash(letters.into_iter().chain(others).map(u32::from)) ^ cases
+            })),
         ];
         for (at, result) in results.iter().enumerate() {
             self.out[at] = *result;
@@ -96,6 +105,8 @@ impl OfIterator {
         put(hash(all().filter_map(|it| it.checked_sub(5))) ^ hash(all().map_while(|it| it.checked_sub(2))));
         put(hash(all().flat_map(|it| (0..it % 4).map(move |k| it + k))));
         put(hash((0..3).flat_map(|it| [it, 7])));
+        put(hash(all().map(|it| it.checked_sub(5)).flatten()) ^ hash(iter::repeat_n(4, n)));
+        put(u32::from(all().is_sorted()) + 2 * u32::from(all().eq(all().rev())) + 4 * u32::from(all().eq(all().take(n))));
         put(hash(all().scan(0, |total, it| {
             *total += it;
             (*total < 70).then_some(*total)
@@ -158,6 +169,8 @@ impl OfSlice {
             *it = 5;
         }
         a.swap(0, n);
+        *a.first_mut().unwrap() += 2;
+        *a[..n].last_mut().unwrap() += 3;
         put(&a);
         a.chunks_mut(n).for_each(|it| it.reverse());
         a.chunks_exact_mut(n).for_each(|it| it[0] += 1);
@@ -170,6 +183,8 @@ impl OfSlice {
         a.sort_by_key(|it| it % 2);
         put(&a);
         a[..n].sort_unstable();
+        put(&a);
+        a.sort_unstable_by(|a, b| b.cmp(a));
         put(&a);
         a.sort();
         put(&[a.partition_point(|&it| it < 9) as u32]);

@@ -37,7 +37,7 @@ impl<T: Float> OfFloatLanes<T> {
                 -a / b,
                 a.wrapping_add(b),
                 a.wrapping_sub(self.y).wrapping_mul(b),
-                tests.select(a, self.y),
+                (tests & i.active()).select(a, self.y),
                 more.select(T::ZERO, b),
                 (1.5 - a.widen() * 0.3).narrow(),
                 a.cast::<i8>().cast(),

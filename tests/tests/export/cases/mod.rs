@@ -5,6 +5,7 @@ mod collections;
 mod floats;
 mod lanes;
 mod language;
+mod users;
 
 mod integers {
     include!(concat!(env!("OUT_DIR"), "/integers.rs"));

@@ -22,7 +22,7 @@ impl File {
     /// Every file that has a marked item. One that does not parse is left out, and so is never found.
     pub fn all() -> Vec<Self> {
         let mut marked: Vec<_> = inventory::iter::<EmbeddedFile>().collect();
-        let identity = |it: &EmbeddedFile| (it.item.file, it.module.split("::").next(), it.text);
+        let identity = |it: &EmbeddedFile| (it.item.file, it.module.split("::").next(), it.is_program, it.text);
         marked.sort_by_key(|it| (identity(it), it.item.line, it.module));
         let parse = |marked: &[&'static EmbeddedFile]| {
             let (name, text) = (marked[0].item.file, marked[0].text);
@@ -54,6 +54,10 @@ impl File {
         let end = if end.line == location.line as usize { end.column } else { line.chars().count() };
         let width = (end + 1).saturating_sub(location.column as usize);
         Remark { location, message: problem.message, remedy: problem.remedy, excerpt: Some((line, width)) }
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.lines.iter().any(|line| line.contains(word))
     }
 
     /// Whether only spaces come before `span` in its line.

@@ -10,7 +10,7 @@ use syn::{
     visit::{self, Visit},
 };
 
-use super::files::{File, name_of};
+use super::files::{Checked, File, check_attributes, name_of};
 use crate::{export::embedded::EmbeddedFile, finding::Location};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,11 +34,18 @@ pub(super) struct Definition<'a> {
 }
 
 impl Definition<'_> {
-    /// What it has registered, if it is a marked function or `impl`.
+    /// Refuses any attribute that might remove or rewrite it. If it has registered itself, a `cfg` has left it in.
+    pub fn check(self, attributes: &[syn::Attribute]) -> Checked<()> {
+        let mut attributes = attributes.iter().filter(|it| self.mark().is_none() || !it.path().is_ident("cfg"));
+        attributes.try_for_each(|attribute| check_attributes(std::slice::from_ref(attribute)))
+    }
+
+    /// What it has registered, if it is marked.
     pub fn mark(self) -> Option<&'static EmbeddedFile> {
         match self.item {
             Item::Impl(block) => self.file.mark_at(block.impl_token.span),
             Item::Fn(function) => self.file.mark_at(function.sig.ident.span()),
+            Item::Struct(syn::ItemStruct { ident, .. }) | Item::Enum(syn::ItemEnum { ident, .. }) => self.file.mark_at(ident.span()),
             _ => None,
         }
     }
@@ -166,10 +173,22 @@ impl<'a> Items<'a> {
 
     /// The first word of a path.
     fn look_up(&self, scope: ScopeId, name: &str, namespace: Namespace, depth: usize) -> Target {
-        let mut scopes = std::iter::successors(Some(scope), |scope| self.scopes[scope.0].parent);
-        let module = &self.scopes[scope.0].module;
-        scopes.find_map(|scope| self.find(scope, name, namespace, module, depth)).unwrap_or_else(|| {
-            Target::Path(vec![if self.runtime_names.contains(&name) { RUNTIME } else { name }.to_owned()])
+        let (module, mut may_be_hidden) = (&self.scopes[scope.0].module, false);
+        for scope in std::iter::successors(Some(scope), |scope| self.scopes[scope.0].parent) {
+            if let Some(target) = self.find(scope, name, namespace, module, depth) {
+                return if may_be_hidden { Target::Unclear } else { target };
+            }
+            may_be_hidden |= depth == 0 && self.has_unknown_glob(scope);
+        }
+        Target::Path(vec![if self.runtime_names.contains(&name) { RUNTIME } else { name }.to_owned()])
+    }
+
+    /// Whether `scope` imports all of something whose names are not known.
+    fn has_unknown_glob(&self, scope: ScopeId) -> bool {
+        let mut globs = self.scopes[scope.0].imports.iter().filter(|import| import.name.is_none());
+        globs.any(|glob| match self.follow(scope, &glob.path, Namespace::Types, 1) {
+            Target::Path(path) => path[0] != RUNTIME && !self.modules.contains_key(&path) && standard_glob(&path).is_none(),
+            target => !matches!(target, Target::Item(_)),
         })
     }
 
@@ -201,6 +220,9 @@ impl<'a> Items<'a> {
                 Target::Path(path) if path[0] == RUNTIME => {
                     is_of_runtime(name).then(|| Target::Path(vec![RUNTIME.to_owned(), name.to_owned()]))
                 }
+                Target::Path(path) if let Some(names) = standard_glob(&path) => {
+                    names.split_whitespace().any(|it| it == name).then(|| Target::Path([&path[..], &[name.to_owned()]].concat()))
+                }
                 Target::Path(path) => self.find(*self.modules.get(&path)?, name, namespace, &scope.module, depth + 1),
                 Target::Item(id) => match self.get(id).item {
                     Item::Enum(item) if item.variants.iter().any(|it| it.ident == name) => {
@@ -231,12 +253,25 @@ pub(super) fn library_name(path: &[String]) -> Option<String> {
     }
 }
 
-const PRELUDE: &str = "bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Clone Default Err From Into Iterator None \
-                       Ok Option Ord PartialOrd Some size_of";
+const PRELUDE: &str = "bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Clone Copy Default DoubleEndedIterator Eq \
+                       Err ExactSizeIterator Fn FnMut FnOnce From Into IntoIterator Iterator None Ok Option Ord \
+                       PartialEq PartialOrd Send Sized Some Sync size_of";
+
+/// The names that a glob of the standard library gives, for those that bodies use.
+fn standard_glob(path: &[String]) -> Option<&'static str> {
+    match library_name(path)?.as_str() {
+        "Ordering" => Some("Less Equal Greater"),
+        "f32::consts" | "f64::consts" => Some(
+            "E EULER_GAMMA FRAC_1_PI FRAC_1_SQRT_2 FRAC_2_PI FRAC_2_SQRT_PI FRAC_PI_2 FRAC_PI_3 FRAC_PI_4 FRAC_PI_6 FRAC_PI_8 \
+             GOLDEN_RATIO LN_10 LN_2 LOG10_2 LOG10_E LOG2_10 LOG2_E PI SQRT_2 TAU",
+        ),
+        _ => None,
+    }
+}
 
 fn is_of_runtime(name: &str) -> bool {
     const NAMES: &str = "Convert Element Float Float2 Float4 Half Half2 Half4 InOut InOutIf Input Integer LaneIndex Lanes \
-                         Mask Number Ordered Output Packed Padded Quarter QuarterMetadata Rows State Strided Supervisor \
+                         Mask Number Ordered Output Packed Padded Plain Quarter QuarterMetadata Rows State Strided Supervisor \
                          Team WORKERS WorkerSums lanes share";
     NAMES.split(' ').any(|known| known == name)
 }
@@ -278,7 +313,9 @@ fn root_module(file: &File, mark: &EmbeddedFile) -> Vec<String> {
 
     let mut depth = Depth(0, (mark.item.line as usize, mark.item.column as usize));
     depth.visit_file(&file.syntax);
-    let words: Vec<_> = mark.module.split("::").map(|word| word.trim_start_matches("r#").to_owned()).collect();
+    let mut words: Vec<_> = mark.module.split("::").map(|word| word.trim_start_matches("r#").to_owned()).collect();
+    // A package's program and its library are two crates of one name.
+    words[0].extend(mark.is_program.then_some('!'));
     words[..words.len().saturating_sub(depth.0).max(1)].to_vec()
 }
 

@@ -75,9 +75,21 @@ impl Expr {
     }
 
     /// A reference to this, where `head` is `Ref` or `Mut`.
-    pub fn borrowed(self, head: Head) -> Self {
+    pub fn borrowed(mut self, head: Head) -> Self {
+        if head == Head::Mut {
+            self.lend_mutably();
+        }
         let (ty, span) = (Ty::new(head, [self.ty.clone()]), self.span);
         Self::new(Kind::Borrow(self), ty, span)
+    }
+
+    /// Notes that any array that this is a slice of may be changed through it.
+    pub fn lend_mutably(&mut self) {
+        match &mut *self.kind {
+            Kind::AsSlice(_, is_mutable) => *is_mutable = true,
+            Kind::Index(base, _) if self.ty.is(Head::Slice) => base.lend_mutably(),
+            _ => {}
+        }
     }
 
     pub fn member(self, name: String, ty: Ty) -> Self {
@@ -110,9 +122,9 @@ impl Expr {
     }
 
     /// This array as a slice.
-    pub fn as_slice(self) -> Self {
+    pub fn into_slice(self) -> Self {
         let (ty, span) = (Ty::new(Head::Slice, [self.ty.argument(0)]), self.span);
-        Self::new(Kind::AsSlice(self), ty, span)
+        Self::new(Kind::AsSlice(self, false), ty, span)
     }
 }
 
@@ -168,7 +180,8 @@ pub(super) enum Kind {
     Default,
     Member(Expr, String),
     Index(Expr, Expr),
-    AsSlice(Expr),
+    /// An array, and whether it is lent mutably.
+    AsSlice(Expr, bool),
     Copy(Expr),
     Deref(Expr),
     Borrow(Expr),

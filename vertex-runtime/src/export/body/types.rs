@@ -234,6 +234,11 @@ impl Ty {
         test(self) || self.arguments().iter().any(|argument| argument.contains(test))
     }
 
+    /// Whether all of it has been inferred.
+    pub fn is_known(&self) -> bool {
+        self.head().is_some_and(|head| head != Head::Refused) && self.significant().iter().all(Self::is_known)
+    }
+
     /// The arguments that tell two types apart.
     fn significant(&self) -> Vec<Self> {
         let arguments = self.arguments();

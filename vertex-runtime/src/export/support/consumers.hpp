@@ -143,4 +143,16 @@ template <class Inner> VX_INLINE auto greatest(Inner inner) {
   return max_by_key(inner, [](Item<Inner> item) { return item; });
 }
 
+//: is_sorted
+template <class Inner> VX_INLINE bool is_sorted(Inner inner) {
+  auto previous = inner.next();
+  return !previous.is_some ||
+         all(inner, [&](Item<Inner> item) { return order(replace(&previous.value, item), item) <= 0; });
+}
+
+//: same_items
+template <class A, class B> VX_INLINE bool same_items(A a, B b) {
+  return all(a, [&](Item<A> item) { return order(some(item), b.next()) == 0; }) && !b.next().is_some;
+}
+
 } // namespace vx

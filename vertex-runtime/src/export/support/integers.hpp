@@ -13,13 +13,13 @@ template <class T> using Unsigned = std::make_unsigned_t<T>;
 template <class T> using Wrapping = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
 
 //: BITS
-template <class T> constexpr unsigned BITS = 8 * sizeof(T);
+template <class T> [[maybe_unused]] constexpr unsigned BITS = 8 * sizeof(T);
 
 //: LEAST
-template <class T> constexpr T LEAST = std::numeric_limits<T>::min();
+template <class T> [[maybe_unused]] constexpr T LEAST = std::numeric_limits<T>::min();
 
 //: GREATEST
-template <class T> constexpr T GREATEST = std::numeric_limits<T>::max();
+template <class T> [[maybe_unused]] constexpr T GREATEST = std::numeric_limits<T>::max();
 
 //: is_negative
 template <class T> VX_INLINE bool is_negative(T x) {
@@ -314,5 +314,31 @@ template <class T> VX_INLINE T from_be_bytes(Array<unsigned char, sizeof(T)> byt
 template <class To, class From> VX_INLINE Option<To> try_from(From x) {
   return {From(To(x)) == x && is_negative(To(x)) == is_negative(x), To(x)};
 }
+
+//: is_ascii_digit
+VX_INLINE bool is_ascii_digit(unsigned char x) { return x >= '0' && x <= '9'; }
+
+//: is_ascii_lowercase
+VX_INLINE bool is_ascii_lowercase(unsigned char x) { return x >= 'a' && x <= 'z'; }
+
+//: is_ascii_uppercase
+VX_INLINE bool is_ascii_uppercase(unsigned char x) { return x >= 'A' && x <= 'Z'; }
+
+//: is_ascii_alphabetic
+VX_INLINE bool is_ascii_alphabetic(unsigned char x) { return is_ascii_lowercase(x) || is_ascii_uppercase(x); }
+
+//: is_ascii_alphanumeric
+VX_INLINE bool is_ascii_alphanumeric(unsigned char x) { return is_ascii_alphabetic(x) || is_ascii_digit(x); }
+
+//: is_ascii_whitespace
+VX_INLINE bool is_ascii_whitespace(unsigned char x) {
+  return x == ' ' || x == '\t' || x == '\n' || x == '\f' || x == '\r';
+}
+
+//: to_ascii_lowercase
+VX_INLINE unsigned char to_ascii_lowercase(unsigned char x) { return is_ascii_uppercase(x) ? x + 32 : x; }
+
+//: to_ascii_uppercase
+VX_INLINE unsigned char to_ascii_uppercase(unsigned char x) { return is_ascii_lowercase(x) ? x - 32 : x; }
 
 } // namespace vx

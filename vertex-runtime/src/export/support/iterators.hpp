@@ -364,4 +364,14 @@ template <class Inner, class Function> VX_INLINE FlatMap<Inner, Function> flat_m
   return {inner, function, false, {0}};
 }
 
+//: flatten
+template <class Inner> VX_INLINE auto flatten(Inner inner) {
+  return filter_map(inner, [](Item<Inner> item) { return item; });
+}
+
+//: repeat_n
+template <class T> VX_INLINE auto repeat_n(T item, unsigned times) {
+  return map(Range<unsigned>{0, times}, [=](unsigned /*turn*/) { return item; });
+}
+
 } // namespace vx

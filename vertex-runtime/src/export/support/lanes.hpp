@@ -341,4 +341,8 @@ template <class T, unsigned From, unsigned To> struct Padded {
 };
 template <unsigned From, unsigned To, class T> VX_INLINE Padded<T, From, To> padded(View<T> edge) { return {edge}; }
 
+//: active
+// No lane is past the end of its loop.
+VX_INLINE Lanes<bool> active(LaneIndex /*index*/) { return splat(true); }
+
 } // namespace vx

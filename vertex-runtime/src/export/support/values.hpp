@@ -362,4 +362,18 @@ template <class T> VX_INLINE Option<Ordering> partial_cmp(T a, T b) {
   return {sign != 2, Ordering(sign)};
 }
 
+//: then_with
+template <class Function> VX_INLINE Ordering then_with(Ordering first, Function second) {
+  return first == Ordering::Equal ? second() : first;
+}
+
+//: min_pair
+template <class T> VX_INLINE T min_pair(T a, T b) { return order(a, b) == 1 ? b : a; }
+
+//: max_pair
+template <class T> VX_INLINE T max_pair(T a, T b) { return order(a, b) == 1 ? a : b; }
+
+//: as_mut
+template <class T> VX_INLINE Option<T *> as_mut(Option<T> &option) { return {option.is_some, &option.value}; }
+
 } // namespace vx

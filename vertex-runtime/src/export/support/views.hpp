@@ -231,4 +231,7 @@ template <class T> VX_INLINE void sort(View<T> whole) {
   sort_by(whole, [](T a, T b) { return cmp(a, b); });
 }
 
+//: last_mut
+template <class T> VX_INLINE Option<T *> last_mut(View<T> whole) { return get_mut(whole, whole.len - 1); }
+
 } // namespace vx

@@ -5,7 +5,7 @@ use syn::{GenericArgument, GenericParam, Item, PathArguments, Type, TypeParamBou
 use super::constants::evaluate_as;
 use crate::export::embedded::EmbeddedFile;
 use crate::export::body::{
-    files::{Checked, File, Problem, check_attributes, name_of, refuse, words_of},
+    files::{Checked, File, Problem,  name_of, refuse, words_of},
     items::{Definition, ItemId, Items, Namespace, ScopeId, Target, library_name},
     tree::Value,
     types::{Head, Int, Ty},
@@ -103,6 +103,12 @@ impl<'a> Context<'a> {
         for bound in bounds {
             let TypeParamBound::Trait(bound) = bound else { continue };
             let Some(last) = bound.path.segments.last() else { continue };
+            // Such a trait might have a method with the name of one in the table.
+            if let Target::Path(path) = self.items.resolve(self.scope, &words_of(&bound.path), Namespace::Types)
+                && library_name(&path).is_none()
+            {
+                return Err(not_found(bound, &words_of(&bound.path).join("::")));
+            }
             match &last.arguments {
                 PathArguments::Parenthesized(call) => {
                     let parameters = call.inputs.iter().map(|input| self.lower(&input.ty));
@@ -179,7 +185,7 @@ impl<'a> Context<'a> {
             Item::Type(item) => (&item.attrs, &item.generics),
             _ => return refuse(at, "this is not a struct, an enum or an alias", "use one of those"),
         };
-        check_attributes(attributes)?;
+        self.items.get(id).check(attributes)?;
         inner.declare(generics, arguments)?;
         match self.items.get(id).item {
             Item::Type(alias) => inner.lower(&alias.ty),

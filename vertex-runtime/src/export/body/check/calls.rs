@@ -19,6 +19,7 @@ use crate::{
     descriptor::closest,
     export::body::{
         files::{Checked, Problem, name_of, refuse, words_of},
+        items::{Namespace, Target},
         table::{ENTRIES, Entry, Flag},
         tree::{Body, Expr, FunctionId, Kind},
         types::{Head, Ty},
@@ -102,7 +103,7 @@ impl<'a> Checker<'a> {
         match self.named(callee.qself.as_ref(), path)? {
             Named::Item(item) => {
                 let id = FunctionId { item, member: None };
-                let syntax = FunctionSyntax::of(items, id).ok_or_else(|| unknown_form(span))?;
+                let syntax = FunctionSyntax::of(items, id).ok_or_else(|| self.constructor(path).err().unwrap_or(unknown_form(span)))?;
                 let signature = syntax.lower(self.context.enter(item, path)?, &mut explicit.iter().cloned())?;
                 self.call_function(id, signature, given, written, span)
             }
@@ -222,15 +223,36 @@ impl<'a> Checker<'a> {
     fn own_member(&self, ty: &Ty, name: &str, span: Span) -> Checked<Option<Member<'a>>> {
         let mut members = members_named(self.context.items, ty, name);
         let is_own = |member: &Member<'_>| matches!(member.context.self_type.as_ref().and_then(Ty::head), Some(Head::Item(_)));
-        // Whether such a method hides one of Rust's, or is hidden by it, depends on what is in scope.
-        if members.iter().any(|member| !is_own(member)) && !matches!(name, "from" | "default") {
-            return refuse(&span, format!("`{name}` may be a method that a trait of yours adds to `{ty}`"), "make it a free function");
-        }
         members.retain(is_own);
+        if members.is_empty() {
+            self.refuse_if_added(ty, name, span)?;
+        }
         if members.len() > 1 {
             return refuse(&span, format!("more than one `impl` has a `{name}` for this type"), "give each its own name");
         }
         Ok(members.pop())
+    }
+
+    /// Refuses `name` if a trait of the user's that may be in scope has it. Which one rustc chose is then not known.
+    pub(super) fn refuse_if_added(&self, ty: &Ty, name: &str, span: Span) -> Checked<()> {
+        let context = &self.context;
+        let is_in_scope = |of: &String| {
+            context.file.mentions(of) || !matches!(context.items.resolve(context.scope, std::slice::from_ref(of), Namespace::Types), Target::Path(it) if it.len() == 1)
+        };
+        let has_it = |member: &syn::TraitItem| match member {
+            syn::TraitItem::Fn(method) => name_of(&method.sig.ident) == name,
+            syn::TraitItem::Const(constant) => name_of(&constant.ident) == name,
+            _ => false,
+        };
+        let declared = context.items.all().filter_map(|(_, definition)| match definition.item {
+            syn::Item::Trait(item) if item.items.iter().any(has_it) => Some(name_of(&item.ident)),
+            _ => None,
+        });
+        let implemented = members_named(context.items, ty, name).into_iter().filter_map(|member| member.of_trait);
+        match declared.chain(implemented).find(|of| !matches!(of.as_str(), "From" | "Default") && is_in_scope(of)) {
+            Some(of) => refuse(&span, format!("`{name}` may be what your trait `{of}` adds to this type"), "make it a free function"),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn may_take(&self, member: &Member<'a>, operands: &[Expr]) -> bool {
@@ -257,10 +279,13 @@ impl<'a> Checker<'a> {
         let find = |ty: &Ty| entries(name).filter(|entry| entry.is_method).find_map(|entry| Instantiation::for_receiver(entry, ty));
         let (ty, mut method) = (receiver.ty.clone(), find(&receiver.ty));
         if method.is_none() && ty.is(Head::Array) {
-            receiver = receiver.as_slice();
-            method = find(&receiver.ty);
+            method = find(&Ty::new(Head::Slice, [ty.argument(0)]));
+            receiver = receiver.into_slice();
         }
         let method = method.ok_or_else(|| not_in_table(&ty, name, span))?;
+        if method.entry.has(Flag::Stores) || name.ends_with("_mut") {
+            receiver.lend_mutably();
+        }
         // An adaptor on `&mut iterator` advances the iterator itself, and not a copy.
         if is_borrowed && method.receiver.is(Head::Iter) && !method.entry.has(Flag::Changes) && name != "len" {
             receiver = self.call_builtin(receiver, "by_ref", &[], Vec::new(), &[], span)?;

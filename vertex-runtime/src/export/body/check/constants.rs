@@ -97,7 +97,7 @@ impl Checker<'_> {
             return refuse(&span, format!("`{name}` holds references"), "make it an array of arrays");
         }
         let constant = Expr::new(Kind::Constant(name.to_owned(), value), own, span);
-        let constant = if ty.peeled().is(Head::Slice) { constant.as_slice() } else { constant };
+        let constant = if ty.peeled().is(Head::Slice) { constant.into_slice() } else { constant };
         Ok(if ty.is_reference() { constant.borrowed(Head::Ref) } else { constant })
     }
 
@@ -225,7 +225,7 @@ pub(in crate::export::body) fn evaluate<'a>(items: &'a Items<'a>, expr: &Expr) -
             List(members.into_iter().map(|(_, member)| of(member)).collect::<Option<_>>()?)
         }
         Kind::Repeat(value) => List(vec![of(value)?; ty.argument(1).value().filter(|&len| len < MAX_LEN)? as usize]),
-        Kind::Borrow(inner) | Kind::AsSlice(inner) | Kind::Deref(inner) => of(inner)?,
+        Kind::Borrow(inner) | Kind::AsSlice(inner, _) | Kind::Deref(inner) => of(inner)?,
         Kind::Block { statements, tail: Some(tail), .. } if statements.is_empty() => of(tail)?,
         Kind::If(condition, yes, Some(no)) => of(if of(condition)? == Integer(1) { yes } else { no })?,
         Kind::Index(base, index) if let (List(list), Integer(at)) = (of(base)?, of(index)?) => list.get(at as usize)?.clone(),
@@ -239,7 +239,7 @@ pub(in crate::export::body) fn evaluate<'a>(items: &'a Items<'a>, expr: &Expr) -
         Kind::Not(inner) if let Integer(value) = of(inner)? => {
             Integer(if head == Head::Bool { 1 - value } else { ty.int().filter(|int| !int.is_pointer_sized())?.wrap(!value) })
         }
-        Kind::Binary(left, operator, right) => operate(of(left)?, *operator, of(right)?, ty)?,
+        Kind::Binary(left, operator, right) if left.ty.is_scalar() || is_derived_equality(items, &left.ty, *operator) => operate(of(left)?, *operator, of(right)?, ty)?,
         Kind::Cast(inner) => match (of(inner)?, head) {
             (Integer(value), Head::Int(int)) => {
                 let record = Record::of(items, &inner.ty).transpose().ok()?;
@@ -267,6 +267,10 @@ pub(in crate::export::body) fn evaluate<'a>(items: &'a Items<'a>, expr: &Expr) -
         _ => return None,
     };
     Some(value).filter(|value| matches!(value, List(_)) || fits(value, ty))
+}
+
+fn is_derived_equality<'a>(items: &'a Items<'a>, ty: &Ty, operator: Operator) -> bool {
+    matches!(operator.symbol, "==" | "!=") && matches!(Record::of(items, ty), Some(Ok(record)) if record.derives("PartialEq"))
 }
 
 fn operate(left: Value, operator: Operator, right: Value, ty: &Ty) -> Option<Value> {

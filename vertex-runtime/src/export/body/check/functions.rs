@@ -47,7 +47,10 @@ impl<'a> FunctionSyntax<'a> {
 
     /// `outer` is the context of the item, which for a method has the parameters of its `impl`.
     pub(super) fn lower(self, mut outer: Context<'a>, arguments: &mut impl Iterator<Item = Ty>) -> Checked<Signature<'a>> {
-        check_attributes(self.attributes)?;
+        match self.definition.item {
+            Item::Fn(_) => self.definition.check(self.attributes)?,
+            _ => check_attributes(self.attributes)?,
+        }
         outer.declare(&self.signature.generics, arguments)?;
         let parameter = |input: &FnArg| match (input, outer.self_type.clone()) {
             (FnArg::Typed(typed), _) => check_attributes(&typed.attrs).and_then(|()| outer.lower(&typed.ty)),
@@ -84,9 +87,10 @@ impl<'a> FunctionSyntax<'a> {
 }
 
 /// The context inside an item. That of an `impl` has its parameters, with the next of `arguments`, and its `Self`.
-pub(super) fn enter<'a>(mut context: Context<'a>, item: &Item, arguments: &mut impl Iterator<Item = Ty>) -> Checked<Context<'a>> {
-    if let Item::Impl(block) = item {
-        check_attributes(&block.attrs)?;
+fn enter<'a>(items: &'a Items<'a>, definition: Definition<'a>, arguments: &mut impl Iterator<Item = Ty>) -> Checked<Context<'a>> {
+    let mut context = Context::of(items, definition);
+    if let Item::Impl(block) = definition.item {
+        definition.check(&block.attrs)?;
         context.declare(&block.generics, arguments)?;
         context.self_type = Some(context.lower(&block.self_ty)?);
     }
@@ -113,7 +117,7 @@ pub(in crate::export::body) fn members_named<'a>(items: &'a Items<'a>, ty: &Ty, 
                 continue;
             };
             if name_of(ident) == name
-                && let Ok(context) = enter(Context::of(items, definition), definition.item, &mut std::iter::empty())
+                && let Ok(context) = enter(items, definition, &mut std::iter::empty())
                 && context.self_type.as_ref().is_some_and(|own| own.may_be(ty))
             {
                 let of_trait = block.trait_.as_ref().and_then(|(path, _)| words_of(path).pop());
@@ -133,7 +137,7 @@ pub(in crate::export::body) fn check_function<'a>(
     given: &[Ty],
 ) -> Checked<(Function, Notes)> {
     let arguments = &mut arguments.iter().cloned();
-    let outer = enter(Context::of(items, syntax.definition), syntax.definition.item, arguments)?;
+    let outer = enter(items, syntax.definition, arguments)?;
     let mark = syntax.mark(items);
     let Signature { context, parameters, result } = syntax.lower(Context { mark, ..outer }, arguments)?;
     for (parameter, given) in parameters.iter().zip(given).filter(|(parameter, _)| parameter.is(Head::Edge)) {

@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
             (Some(Head::Ref | Head::Mut), Some(head @ (Head::Ref | Head::Mut))) if !expr.ty.may_be(ty) => {
                 let referent = if ty.argument(0).is_reference() { expr.dereferenced() } else { expr.peeled() };
                 let is_unsized = referent.ty.is(Head::Array) && ty.argument(0).is(Head::Slice);
-                if is_unsized { referent.as_slice() } else { referent }.borrowed(head)
+                if is_unsized { referent.into_slice() } else { referent }.borrowed(head)
             }
             // `a.max(b)` of two references is taken as that of their values.
             (Some(Head::Ref), _) if ty.is_scalar() => expr.peeled(),

@@ -202,7 +202,7 @@ impl Checker<'_> {
             _ => self.expr(index),
         };
         if base.ty.is(Head::Array) && matches!(index.ty.head(), Some(Head::Range | Head::RangeFrom)) {
-            base = base.as_slice();
+            base = base.into_slice();
         }
         let ty = Ty::fresh();
         self.require(Obligation::Index(base.ty.clone(), index.ty.clone(), ty.clone()), span);

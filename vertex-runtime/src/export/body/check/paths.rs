@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
                 }
                 _ => Named::Library(name),
             }),
-            Target::Unclear => refuse(path, format!("what `{}` names depends on a `cfg`", words.join("::")), "give it one definition"),
+            Target::Unclear => refuse(path, format!("what `{}` names depends on a `cfg` or a glob", words.join("::")), "give it one definition, and import it by name"),
             Target::Path(_) => Err(not_found(path, &words.join("::"))),
         }
     }
@@ -122,8 +122,10 @@ impl<'a> Checker<'a> {
                 if !self.is_vertex(&ty) && let Some(Ok(record)) = Record::of(self.context.items, &ty) && let Some(variant) = record.variant(&name) {
                     return Ok(Expr::new(Kind::Variant(variant, Vec::new()), ty, span));
                 }
-                let constant = self.member_constant(&ty, &name, expr).or_else(|| self.table_constant(Some(&ty), &name, span));
-                constant.unwrap_or_else(|| Err(not_a_value(expr)))
+                self.member_constant(&ty, &name, expr).unwrap_or_else(|| {
+                    self.refuse_if_added(&ty, &name, span)?;
+                    self.table_constant(Some(&ty), &name, span).unwrap_or_else(|| Err(not_a_value(expr)))
+                })
             }
         }
     }

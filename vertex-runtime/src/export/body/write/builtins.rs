@@ -76,12 +76,29 @@ impl Writer<'_, '_> {
         self.effects.reads |= !only_measures && operands.iter().any(|operand| operand.ty.contains(&refers));
         self.effects.has_lane_loop |= entry.has(Flag::Loops);
         self.effects.has_pattern |= entry.has(Flag::Pattern);
-        let lends = entry.name.ends_with("_mut");
+        
         match operands.first() {
             Some(receiver) if entry.has(Flag::Changes) => self.changes(receiver),
-            Some(receiver) if (entry.has(Flag::Stores) || lends) && matches!(*receiver.kind, Kind::AsSlice(_)) => self.changes(receiver),
+            Some(receiver) if entry.has(Flag::Stores) && receiver.ty.is(Head::Slice) => self.changes(receiver),
             _ => self.effects.stores |= entry.has(Flag::Stores),
         }
+    }
+
+    /// Whether `comparison` is a closure that finds two values equal only if they are the same.
+    fn has_no_ties(&self, comparison: &Expr) -> bool {
+        fn variable(expr: &Expr) -> Option<usize> {
+            match &*expr.kind {
+                Kind::Deref(inner) | Kind::Borrow(inner) => variable(inner),
+                Kind::Variable(id) => Some(*id),
+                _ => None,
+            }
+        }
+
+        let Kind::Closure { body, first_variable, .. } = &*comparison.kind else { return false };
+        let Some(Kind::Builtin(entry, operands, _)) = self.simplified(&body.value).map(|it| &*it.kind) else { return false };
+        let mut compared: Vec<_> = operands.iter().map(variable).collect();
+        compared.sort_unstable();
+        matches!(entry.name, "cmp" | "total_cmp") && compared == [Some(*first_variable), Some(first_variable + 1)]
     }
 
     fn check_entry(&mut self, expr: &Expr, entry: &Entry, operands: &[Expr], letters: &[(String, Ty)], of_closure: Effects) {
@@ -108,10 +125,13 @@ impl Writer<'_, '_> {
         if entry.has(Flag::Pattern) && !matches!(operands[0].ty.argument(1).value(), Some(1 | 2 | 4) | None) {
             self.refuse(span, "a tile has four lanes, so the length of a `cycle` must divide 4", "keep the pattern in an array, and use a plain loop");
         }
+        if name == "sort_unstable_by" && !self.has_no_ties(&operands[1]) {
+            self.refuse(span, "the order that this leaves ties in is not fixed", "use `sort_by`, or compare whole numbers with `cmp` or `total_cmp`");
+        }
         if entry.has(Flag::Whole) {
             self.refuse_padding(&operands[0].ty.argument(0), span);
         }
-        if entry.has(Flag::Layout) && !self.is_partial {
+        if entry.has(Flag::Layout) && expr.ty.is_known() {
             let element = expr.ty.argument(0);
             let [host, tile] = [Layout::on_host(items, &element), Layout::on_tile(items, &element)];
             if host.zip(tile).is_none_or(|(host, tile)| host.size != tile.size) {

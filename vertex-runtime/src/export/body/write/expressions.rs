@@ -36,7 +36,7 @@ impl Writer<'_, '_> {
             Kind::Field(_) | Kind::Constant(..) => Root::Constant,
             Kind::Deref(pointer) if self.unit.is_pointer(&pointer.ty) || expr.ty.is(Head::Slice) => Root::Referent,
             Kind::Index(base, _) if matches!(base.ty.head(), Some(Head::Edge | Head::Rows | Head::Padded)) => Root::Edge,
-            Kind::Member(base, _) | Kind::Index(base, _) | Kind::AsSlice(base) => self.root(base),
+            Kind::Member(base, _) | Kind::Index(base, _) | Kind::AsSlice(base, _) => self.root(base),
             _ => Root::Value,
         }
     }
@@ -110,7 +110,7 @@ impl Writer<'_, '_> {
                 self.check_whole(expr);
                 self.place(expr)
             }
-            Kind::AsSlice(array) => Code::call("vx::as_slice", &[self.address(array, false).prefix("*")]),
+            Kind::AsSlice(array, is_mutable) => Code::call("vx::as_slice", &[self.address(array, *is_mutable).prefix("*")]),
             Kind::Copy(inner) => {
                 let (code, is_place) = (self.value(inner), self.root(inner) != Root::Value);
                 if is_place { Code::call("vx::copy", &[code]) } else { code }
@@ -153,6 +153,10 @@ impl Writer<'_, '_> {
             }
             Kind::SizeOf(_) => {
                 self.refuse(span, "this size is not the same on a tile as on the host", "take that of an element, or of a `#[repr(C)]` struct");
+                Code::atom("{}")
+            }
+            Kind::Literal(_) if ty.int().is_some() => {
+                self.refuse(span, format!("this does not fit a `{ty}` on a tile"), "compute in `u64` or `i64`");
                 Code::atom("{}")
             }
             Kind::Refused => Code::atom("{}"),
@@ -224,6 +228,11 @@ impl Writer<'_, '_> {
 
     /// A pointer to `expr`, or to a copy of it where Rust would make one.
     fn address(&mut self, expr: &Expr, is_mutable: bool) -> Code {
+        // Rust keeps a borrowed constant for ever.
+        if let (false, Root::Value, Some(value)) = (is_mutable, self.root(expr), self.evaluate(expr)) {
+            let code = self.unit.constant("values", &value, &expr.ty, expr.span);
+            return self.recover(code, Code::atom("{}")).prefix("&");
+        }
         let code = self.value(expr);
         if is_mutable {
             self.changes(expr);
@@ -232,7 +241,12 @@ impl Writer<'_, '_> {
             Root::Variable(id) => self.effects.add(super::Effects { borrows: Some(id), ..Default::default() }),
             Root::Referent => {}
             Root::Constant if !is_mutable => {}
-            _ => return self.lasting_temporary(&code, expr).prefix("&"),
+            _ => {
+                if self.frame.returns_pointers {
+                    self.refuse(expr.span, "a reference to this temporary might be returned", "give it a `let`, or make it a `const`");
+                }
+                return self.lasting_temporary(&code, expr).prefix("&");
+            }
         }
         code.prefix("&")
     }

@@ -161,7 +161,8 @@ impl Writer<'_, '_> {
     /// The parameters, the result and the statements of a function, or of a closure that is at `closure`.
     fn body(&mut self, body: &Body, closure: Option<Span>) -> (Vec<String>, String, Vec<String>) {
         let returns_closures = Unit::is_opaque(&body.result);
-        let outer = std::mem::replace(&mut self.frame, Frame { returns_closures, ..Frame::default() });
+        let returns_pointers = body.result.contains(&|ty| ty.is(Head::Ref) && self.unit.is_pointer(ty) || ty.is(Head::Slice));
+        let outer = std::mem::replace(&mut self.frame, Frame { returns_closures, returns_pointers, ..Frame::default() });
         let mut parameters = Vec::new();
         let statements = self.scope(|this| {
             for pattern in &body.parameters {

@@ -32,7 +32,7 @@ use self::{
     unit::declarator,
 };
 use super::{
-    check::evaluate,
+    check::{evaluate, unknown_type},
     files::{Checked, Problem},
     tree::{Expr, Function, Kind, Value, VariableId},
     types::Ty,
@@ -56,6 +56,8 @@ struct Frame {
     labels: Vec<Label>,
     /// Whether its result may hold closures, which then outlive its variables.
     returns_closures: bool,
+    /// Whether its result may point at its variables.
+    returns_pointers: bool,
 }
 
 /// How an operand is kept, if it must be evaluated before others.
@@ -96,7 +98,8 @@ impl Writer<'_, '_> {
     /// The outcome, or else a stand-in once the refusal has been noted.
     fn recover<T>(&mut self, outcome: Checked<T>, stand_in: T) -> T {
         outcome.unwrap_or_else(|problem| {
-            self.unit.notes.problems.extend(Some(problem).filter(|_| !self.is_partial));
+            let follows = self.is_partial && problem.message == unknown_type(problem.span).message;
+            self.unit.notes.problems.extend((!follows).then_some(problem));
             stand_in
         })
     }

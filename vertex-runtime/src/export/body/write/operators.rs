@@ -183,10 +183,10 @@ impl Writer<'_, '_> {
     pub(super) fn cast(&mut self, expr: &Expr, operand: &Expr) -> Code {
         let (from, to, span) = (&operand.ty, &expr.ty, expr.span);
         let is_enum = from.is(Head::Ordering) || Record::of(self.unit.items, from).is_some_and(|it| it.is_ok_and(|it| it.is_plain_enum()));
-        if !(to.is_scalar() && (from.is_scalar() || is_enum)) && !from.is(Head::Refused) && !self.is_partial {
+        if !(to.is_scalar() && (from.is_scalar() || is_enum)) && from.is_known() && to.is_known() {
             self.refuse(span, format!("a cast from `{from}` to `{to}` does not export"), "cast only numbers, `bool` and enums");
         }
-        let always_fits = |int: Int| from.is(Head::Bool) || from.int().is_some_and(|from| int.holds(from.min()) && int.holds(from.max()));
+        let always_fits = |int: Int| !from.is_known() || is_enum || from.is(Head::Bool) || from.int().is_some_and(|from| int.holds(from.min()) && int.holds(from.max()));
         if to.int().is_some_and(|int| int.is_pointer_sized() && !always_fits(int)) && self.evaluate(expr).is_none() {
             self.needs_mark(&format!("`as {to}`"), span);
         }
@@ -211,7 +211,7 @@ impl Writer<'_, '_> {
             (Some(Head::Int(from)), Some(Head::Int(to))) => to.holds(from.min()) && to.holds(from.max()),
             (Some(Head::Int(from)), Some(Head::F32)) => from.bits <= 16,
             (Some(Head::Bool), Some(Head::Int(_) | Head::F32)) | (Some(Head::Half), Some(Head::F32)) => true,
-            _ => self.is_partial,
+            _ => self.is_partial && !(from.is_known() && to.is_known()),
         };
         if !is_exact {
             self.refuse(span, format!("the conversion from `{from}` to `{to}` does not export"), "use `as`, or call a function of your own");
