@@ -34,7 +34,8 @@ impl Expr {
 
     fn binary(&self, symbol: &str, level: Level, right: &Self) -> Self {
         // Comparisons do not chain, and `as T <` would start a list of generic arguments.
-        let is_ambiguous = self.1 == level && level == Level::Comparison || symbol.starts_with('<') && self.0.contains(" as ");
+        let is_ambiguous =
+            self.1 == level && level == Level::Comparison || symbol.starts_with('<') && self.0.contains(" as ");
         let right = if right.1 > level { right.0.clone() } else { right.at(Level::Atom) };
         Self(format!("{} {symbol} {right}", self.at(if is_ambiguous { Level::Atom } else { level })), level)
     }
@@ -140,7 +141,8 @@ impl Random {
         };
         match self.below(9) {
             0..4 => {
-                let (symbol, level) = self.pick(&[("+", Level::Sum), ("-", Level::Sum), ("*", Level::Product), ("/", Level::Product)]);
+                let (symbol, level) =
+                    self.pick(&[("+", Level::Sum), ("-", Level::Sum), ("*", Level::Product), ("/", Level::Product)]);
                 self.half(depth).binary(symbol, level, &self.half(depth))
             }
             4 => self.half(depth).prefix("-"),
@@ -148,7 +150,10 @@ impl Random {
             6 => self.choice(depth, |this| this.half(depth)),
             7 => {
                 let [a, b, c] = [(); 3].map(|()| self.half(depth).method("widen()"));
-                a.binary("*", Level::Product, &atom("0.3")).binary("*", Level::Product, &b).binary("+", Level::Sum, &c).method("narrow::<Half>()")
+                a.binary("*", Level::Product, &atom("0.3"))
+                    .binary("*", Level::Product, &b)
+                    .binary("+", Level::Sum, &c)
+                    .method("narrow::<Half>()")
             }
             _ => {
                 let ty = self.pick(&INTEGERS[..8]);

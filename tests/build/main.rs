@@ -21,8 +21,11 @@ fn main() -> io::Result<()> {
 
 /// The template for one type. A line that ends in a comment is only for the kinds of integer that it names.
 fn integer_methods(ty: &str) -> String {
-    let kinds = [if ty.starts_with('i') { "signed" } else { "unsigned" }, if ty.ends_with("size") { "sized" } else { "fixed" }];
-    let applies = |line: &&str| line.split_once(" // only ").is_none_or(|(_, only)| only.split(' ').all(|it| kinds.contains(&it)));
+    let kinds =
+        [if ty.starts_with('i') { "signed" } else { "unsigned" }, if ty.ends_with("size") { "sized" } else { "fixed" }];
+    let applies = |line: &&str| {
+        line.split_once(" // only ").is_none_or(|(_, only)| only.split(' ').all(|it| kinds.contains(&it)))
+    };
     let lines: String = INTEGERS.lines().filter(applies).map(|line| format!("{line}\n")).collect();
     lines.replace("$NAME", &ty.to_uppercase()).replace("$T", ty).replace("$SIGNED", &format!("i{}", &ty[1..]))
 }

@@ -17,6 +17,10 @@ mod attributes {}
 mod cpp {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/export.md")]
+mod export {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/findings.md")]
 mod findings {}
 

@@ -12,7 +12,8 @@ const FLAGS: &str = "-x c++ - -o - -std=c++17 -fno-exceptions -Wall -Werror -Wno
 fn run(arguments: &[&str], input: &str) -> (String, String) {
     let clang = std::env::var("VERTEX_CLANG").unwrap_or("clang++".to_owned());
     let mut command = Command::new(clang);
-    let mut child = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let [printed, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

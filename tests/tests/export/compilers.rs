@@ -9,7 +9,9 @@ const BY_HAND: &str = include_str!("cpp/by_hand.cpp");
 const OPTIMISED: &str = "-D__IPU__ -O2 -S -fno-unroll-loops -fno-vectorize";
 
 fn exportable(mut instances: Vec<&'static Instance>) -> Vec<&'static Instance> {
-    instances.retain(|&instance| !instance.name().starts_with("user::") || export::codelets(&[instance], Target::Ipu2).is_ok());
+    instances.retain(|&instance| {
+        !instance.name().starts_with("user::") || export::codelets(&[instance], Target::Ipu2).is_ok()
+    });
     instances
 }
 
@@ -34,12 +36,15 @@ fn each_family_compiles_by_itself() {
 
 /// The instructions of the loop that has `marker` and the fewest of them, among the loops that are one block.
 fn hot_loop<'a>(assembly: &'a str, function: &str, marker: &str) -> Vec<&'a str> {
-    let start = assembly.lines().skip_while(|line| !(line.starts_with("_Z") && line.contains(function) && line.contains("compute")));
+    let start = assembly
+        .lines()
+        .skip_while(|line| !(line.starts_with("_Z") && line.contains(function) && line.contains("compute")));
     let lines: Vec<_> = start.take_while(|line| !line.starts_with(".Lfunc_end")).collect();
     let blocks = lines.iter().enumerate().filter(|(_, line)| line.starts_with(".LBB")).filter_map(|(at, line)| {
         let label = line.split(':').next()?;
         let block = lines[at + 1..].iter().take_while(|line| !line.starts_with(".LBB"));
-        let instructions: Vec<_> = block.map(|line| line.trim()).filter(|line| line.starts_with(char::is_alphabetic)).collect();
+        let instructions: Vec<_> =
+            block.map(|line| line.trim()).filter(|line| line.starts_with(char::is_alphabetic)).collect();
         let end = instructions.iter().position(|line| line.starts_with('b') && line.ends_with(label))?;
         Some(instructions[..=end].to_vec())
     });
@@ -74,7 +79,8 @@ fn declared_alignments_reach_every_vector_access() {
     for name in ["ScalarMultiply1D<half,float>", "ScalarMultiply2D<half,float>", "ReduceAdd<half,half,false,false>"] {
         let exported = exported(&[registry::find(name).unwrap()]);
         let ir = compile(&exported.text, &format!("{OPTIMISED} -emit-llvm"));
-        let accesses: Vec<_> = ir.lines().filter(|line| line.contains("load <4 x half>") || line.contains("store <4 x half>")).collect();
+        let accesses: Vec<_> =
+            ir.lines().filter(|line| line.contains("load <4 x half>") || line.contains("store <4 x half>")).collect();
         assert!(accesses.len() >= 2 && accesses.iter().all(|line| line.contains("align 8")), "{name}: {accesses:#?}");
         assert_eq!(exported.warnings, []);
     }

@@ -27,7 +27,10 @@ fn factorial(n: u32) -> u32 {
 #[vertex]
 fn borrowed(n: u32) -> impl Iterator<Item = u32> {
     let mut total = 0;
-    (0..n).map(move |it| { total += it; total }) // refused: may change
+    (0..n).map(move |it| {
+        total += it;
+        total
+    }) // refused: may change
 }
 
 trait Halve {
@@ -88,7 +91,7 @@ impl Everything {
     }
 
     fn names(&self) {
-        let unknown = self.x.iter().peekable(); // refused: not in the export's table
+        let unknown = self.x.iter().size_hint(); // refused: not in the export's table
         let hidden = 1_u8.midpoint(2); // refused: your trait `Halve`
         let by_name = self.x.iter().map(f32::exp); // refused: passed by name
         let near_miss = self.x.iter().map(f32::abs);
@@ -138,7 +141,10 @@ fn each_refusal_has_its_line_and_a_remedy() {
             Some((_, words)) => found.iter().any(|it| it.message.contains(words) && !it.remedy.is_empty()),
             None => found.is_empty(),
         };
-        wrong.extend((!is_right).then(|| format!("{line}: {text}\n{:?}", found.iter().map(|it| &it.message).collect::<Vec<_>>())));
+        wrong.extend(
+            (!is_right)
+                .then(|| format!("{line}: {text}\n{:?}", found.iter().map(|it| &it.message).collect::<Vec<_>>())),
+        );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(export::cpp(&[instance], Target::Ipu2).is_ok());

@@ -15,7 +15,10 @@ use crate::{declared_in, exported, library, plain_loops};
 
 /// `VERTEX_EXPORT_CASES` asks for more cases than the few that a test has time for.
 fn sweep(cases: usize) -> Sweep {
-    Sweep { cases: std::env::var("VERTEX_EXPORT_CASES").map_or(cases, |cases| cases.parse().unwrap()), ..Sweep::default() }
+    Sweep {
+        cases: std::env::var("VERTEX_EXPORT_CASES").map_or(cases, |cases| cases.parse().unwrap()),
+        ..Sweep::default()
+    }
 }
 
 fn assert_matches(pattern: &str, cases: usize) {
@@ -50,7 +53,8 @@ fn the_library_matches() {
     // clang takes most of a second for each, so a short run has only the last instantiation of the other families.
     let families = library.chunk_by(|a, b| a.descriptor().family == b.descriptor().family);
     let is_long = std::env::var_os("VERTEX_EXPORT_CASES").is_some();
-    let chosen = families.flat_map(|family| &family[if is_long || is_reference(family[0]) { 0 } else { family.len() - 1 }..]);
+    let chosen =
+        families.flat_map(|family| &family[if is_long || is_reference(family[0]) { 0 } else { family.len() - 1 }..]);
     assert_all_match(&chosen.copied().collect::<Vec<_>>(), 1);
 }
 
@@ -109,8 +113,9 @@ fn random_expressions_match() {
 #[test]
 #[ignore = "needs clang"]
 fn bodies_as_users_write_them_match_or_are_refused() {
-    let (exports, refused): (Vec<_>, Vec<_>) =
-        declared_in("users.rs").into_iter().partition(|&instance| export::codelets(&[instance], Target::Ipu2).map_err(|error| println!("{error}")).is_ok());
+    let (exports, refused): (Vec<_>, Vec<_>) = declared_in("users.rs").into_iter().partition(|&instance| {
+        export::codelets(&[instance], Target::Ipu2).map_err(|error| println!("{error}")).is_ok()
+    });
     assert_all_match(&exports, 2);
     assert_eq!(refused.iter().map(|instance| instance.name()).collect::<Vec<_>>(), ["user::Brackets"]);
 }

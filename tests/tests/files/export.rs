@@ -4,6 +4,7 @@ use vertex_runtime::{
     export::{self, ExportError},
     prelude::*,
     registry,
+    vertex::Instance,
 };
 
 use crate::reference_classes::classes;
@@ -185,4 +186,74 @@ fn what_cannot_be_expressed_refuses() {
     assert!(asm("OnlyMk1", Target::Ipu1).is_ok());
     assert!(matches!(asm("Shift<-1>", Target::Ipu2), Err(ExportError::Symbol { .. })));
     assert!(asm("Shift<2>", Target::Ipu2).is_ok());
+}
+
+const PAGE: &str = include_str!("../../../docs/export.md");
+
+/// Clips a vector, and counts the elements that were too big.
+#[vertex(name = "demo::Clip")]
+struct Clip {
+    #[edge(align = 8)]
+    x: InOut<[Half]>,
+    clipped: Output<u32>,
+    limit: Half,
+}
+
+#[vertex]
+impl Clip {
+    fn compute(&self) {
+        let mut count = 0;
+        for value in self.x {
+            count += u32::from(value > self.limit);
+        }
+        self.clipped.set(count);
+        // Four halves at a time.
+        lanes(self.x.len()).each(|i| self.x[i] = self.x[i].min(self.limit));
+    }
+}
+
+fn whole(name: &str) -> Result<export::Codelets, ExportError> {
+    export::codelets(&[registry::find(name).unwrap()], Target::Ipu2)
+}
+
+#[test]
+fn the_manual_shows_what_its_example_exports_as() {
+    let block = |language: &str| PAGE.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0;
+    assert!(include_str!("export.rs").contains(block("rust").split_once("\n\n").unwrap().1));
+    let text = whole("demo::Clip").unwrap().text;
+    assert!(text.contains(block("cpp")), "{text}");
+}
+
+#[test]
+fn the_manual_lists_the_table() {
+    let rows = export::table().0;
+    assert!(PAGE.contains(&format!("|---|---|\n{rows}\n")), "docs/export.md should have:\n{rows}");
+}
+
+#[test]
+fn a_file_has_only_the_support_code_that_it_uses() {
+    let (lanes, assembly) = (whole("demo::Clip").unwrap().text, whole("ScalarMultiply1D<half,float>").unwrap().text);
+    assert!(lanes.contains("struct LaneIndex") && !lanes.contains("struct Team") && assembly.contains("struct Team"));
+    assert!(!assembly.contains("isExternalCodelet"));
+}
+
+#[test]
+fn lanes_on_a_weakly_aligned_edge_draw_a_warning() {
+    let warnings = whole("LayerNormMoments").unwrap().warnings;
+    let [warning] = &warnings[..] else { panic!("{warnings:#?}") };
+    assert!(warning.message.contains("`source`") && warning.remedy.contains("align = 8"), "{warning}");
+    assert_eq!(whole("demo::Clip").unwrap().warnings, []);
+}
+
+#[test]
+fn the_library_exports_but_for_supervisors_random_numbers_and_quarters() {
+    let in_library = |instance: &&Instance| instance.descriptor().location.file.starts_with("codelets");
+    let library: Vec<_> = registry::all().unwrap().into_iter().filter(in_library).collect();
+    let Err(ExportError::Refused(refusals)) = export::codelets(&library, Target::Ipu2) else {
+        panic!("it all exports")
+    };
+    for refusal in refusals {
+        let message = refusal.message.to_lowercase();
+        assert!(["supervisor", "random", "quarter"].iter().any(|word| message.contains(word)), "{refusal}");
+    }
 }

@@ -27,7 +27,8 @@ pub fn file(item: &Item, runtime: &Runtime) -> Option<TokenStream> {
         _ => return None,
     };
     let keyword = keyword.unwrap();
-    let path = std::path::absolute(keyword.local_file().filter(|path| path.extension().is_some_and(|it| it == "rs"))?).ok()?;
+    let path =
+        std::path::absolute(keyword.local_file().filter(|path| path.extension().is_some_and(|it| it == "rs"))?).ok()?;
     let text = std::fs::read_to_string(&path).ok()?;
     let line = text.lines().nth(keyword.line().checked_sub(1)?)?;
     let rest: String = line.chars().skip(keyword.column().checked_sub(1)?).collect();

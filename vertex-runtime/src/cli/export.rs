@@ -60,7 +60,10 @@ impl ExportArgs {
             }
             Err(export::ExportError::Refused(refusals)) => {
                 refusals.iter().for_each(|refusal| console::complain(&format!("{refusal}\n")));
-                Err(Failure::Faulted(format!("cannot export the body of {}; `--declaration` gives its class alone", self.names.join(", "))))
+                Err(Failure::Faulted(format!(
+                    "cannot export the body of {}; `--declaration` gives its class alone",
+                    self.names.join(", ")
+                )))
             }
             Err(error) => Err(error.into()),
         }

@@ -51,9 +51,7 @@ pub struct Imported {
 /// If there is no clang, a file cannot be read or does not compile, or two files have a class of one name.
 pub fn load(sources: &Sources) -> Result<Loaded, LoadError> {
     static LOADED: Memo<Loaded> = Memo::new(Mutex::default);
-    let loaded = remember(&LOADED, sources, || {
-        vertices(sources)
-    })?;
+    let loaded = remember(&LOADED, sources, || vertices(sources))?;
     registry::supersede(&loaded.instances);
     Ok(loaded)
 }
@@ -67,16 +65,16 @@ pub(crate) fn twins_in(text: &str) -> Result<Vec<&'static Instance>, LoadError> 
 }
 
 fn vertices(sources: &Sources) -> Result<Loaded, LoadError> {
-        let program = program(sources)?;
-        let declared: HashMap<_, _> = registry::linked().map(|instance| (instance.name(), instance)).collect();
-        let make = |class: &'static Class| {
-            let declared = declared.get(&class.descriptor.name()).copied();
-            let descriptor = declared.map_or(class.descriptor, Instance::descriptor);
-            let refuse = |error: LoadError| Instance::refused(descriptor, class.kind, error.to_string().leak());
-            &*Box::leak(Box::new(instance(program, class, declared).unwrap_or_else(refuse)))
-        };
-        let instances = program.classes.iter().map(make).collect();
-        Ok(Loaded { instances, skipped: &program.skipped })
+    let program = program(sources)?;
+    let declared: HashMap<_, _> = registry::linked().map(|instance| (instance.name(), instance)).collect();
+    let make = |class: &'static Class| {
+        let declared = declared.get(&class.descriptor.name()).copied();
+        let descriptor = declared.map_or(class.descriptor, Instance::descriptor);
+        let refuse = |error: LoadError| Instance::refused(descriptor, class.kind, error.to_string().leak());
+        &*Box::leak(Box::new(instance(program, class, declared).unwrap_or_else(refuse)))
+    };
+    let instances = program.classes.iter().map(make).collect();
+    Ok(Loaded { instances, skipped: &program.skipped })
 }
 
 /// Rust declarations of the classes in `sources`, or of those whose names [match](registry::matching) `pattern`.

@@ -56,7 +56,12 @@ impl Remark {
             Some((text, width)) => {
                 let offset = |characters| text.char_indices().nth(characters).map_or(text.len(), |(offset, _)| offset);
                 let span = offset(column as usize - 1)..offset(column as usize - 1 + width);
-                group.element(Snippet::source(text).line_start(line as usize).path(file).annotation(AnnotationKind::Primary.span(span)))
+                group.element(
+                    Snippet::source(text)
+                        .line_start(line as usize)
+                        .path(file)
+                        .annotation(AnnotationKind::Primary.span(span)),
+                )
             }
             None => group.element(Origin::path(file).line(line as usize).char_column(column as usize)),
         };
@@ -91,7 +96,11 @@ pub fn codelets(instances: &[&'static Instance], target: Target) -> Result<Codel
         }
     }
     let translation = body::translate(&instances).map_err(ExportError::Refused)?;
-    let text = format!("{HEADING}\n{}\nusing namespace poplar;\n\n{}", translation.shared, classes(&instances, &translation.bodies, target)?);
+    let text = format!(
+        "{HEADING}\n{}\nusing namespace poplar;\n\n{}",
+        translation.shared,
+        classes(&instances, &translation.bodies, target)?
+    );
     Ok(Codelets { text, warnings: translation.warnings, entries: translation.entries })
 }
 

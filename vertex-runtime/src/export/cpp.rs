@@ -48,7 +48,11 @@ pub(super) fn in_order<'a>(instances: &[&'a Instance]) -> Vec<&'a Instance> {
 }
 
 /// The classes of `instances`, which are [in order](in_order). There is a definition for each, or else none.
-pub(super) fn classes(instances: &[&Instance], definitions: &[Definition], target: Target) -> Result<String, ExportError> {
+pub(super) fn classes(
+    instances: &[&Instance],
+    definitions: &[Definition],
+    target: Target,
+) -> Result<String, ExportError> {
     let exported: Vec<_> = instances.iter().map(|instance| instance.descriptor()).collect();
     exported.iter().try_for_each(|descriptor| check_names(descriptor))?;
     let known: Vec<_> = registry::registered().map(Instance::descriptor).chain(exported.iter().copied()).collect();
@@ -76,7 +80,12 @@ fn check_names(descriptor: &Descriptor) -> Result<(), ExportError> {
 }
 
 /// Each instantiation is a specialisation of its own, since its fields may depend on its arguments in any way.
-fn family<'a>(instances: &[&Instance], definitions: &mut impl Iterator<Item = &'a Definition>, known: &[&Descriptor], target: Target) -> Result<String, ExportError> {
+fn family<'a>(
+    instances: &[&Instance],
+    definitions: &mut impl Iterator<Item = &'a Definition>,
+    known: &[&Descriptor],
+    target: Target,
+) -> Result<String, ExportError> {
     let first = instances[0].descriptor();
     if let Some(other) = instances.iter().find(|other| !share_a_template(first, other.descriptor())) {
         return Err(ExportError::Parameters { first: first.name(), second: other.name() });

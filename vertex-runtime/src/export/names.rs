@@ -42,7 +42,8 @@ mod in_bodies {
         // C++ keeps names with two underscores, or one before a capital, for itself.
         let is_plain = name.is_ascii() && !name.contains("__") && !name.starts_with("u0_") && !name.starts_with("VX_");
         if !is_plain || name.strip_prefix('_').is_some_and(|rest| rest.starts_with(|it: char| !it.is_lowercase())) {
-            let letter = |it: char| if it.is_ascii_alphanumeric() { it.to_string() } else { format!("_{:x}_", it as u32) };
+            let letter =
+                |it: char| if it.is_ascii_alphanumeric() { it.to_string() } else { format!("_{:x}_", it as u32) };
             return format!("u0_{}", name.chars().map(letter).collect::<String>()).replace("__", "_x");
         }
         if is_taken { format!("{name}_") } else { name.to_owned() }
@@ -61,14 +62,19 @@ mod in_bodies {
         fn first_free(&mut self, wanted: &str, is_free: impl Fn(&Self, &String) -> bool) -> String {
             let stem = identifier(wanted);
             let numbered = (2..).map(|number| format!("{}_{number}", stem.trim_end_matches('_')));
-            let name = [stem.clone()].into_iter().chain(numbered).find(|name| is_free(self, name)).expect("there is no end to them");
+            let name = [stem.clone()]
+                .into_iter()
+                .chain(numbered)
+                .find(|name| is_free(self, name))
+                .expect("there is no end to them");
             self.ever.insert(name.clone());
             name
         }
 
         /// `wanted`, with a number if that is in use. So a name never hides another.
         pub fn claim(&mut self, wanted: &str) -> String {
-            let name = self.first_free(wanted, |names, name| !names.visible.contains(name) && !names.lasting.contains(name));
+            let name =
+                self.first_free(wanted, |names, name| !names.visible.contains(name) && !names.lasting.contains(name));
             self.visible.push(name.clone());
             name
         }

@@ -126,7 +126,11 @@ impl Sweep {
         self.run_each(bodies, |body| self.run_one(body, body.twin().map(oracle)))
     }
 
-    fn run_each(&self, instances: &[&'static Instance], run: impl Fn(&'static Instance) -> Result<Summary, SweepError> + Sync) -> Result<Summary, SweepError> {
+    fn run_each(
+        &self,
+        instances: &[&'static Instance],
+        run: impl Fn(&'static Instance) -> Result<Summary, SweepError> + Sync,
+    ) -> Result<Summary, SweepError> {
         let (sweep_one, mut total) = (|&instance: &_| run(instance), Summary::default());
         let add = |outcome: Result<_, _>| {
             outcome.map(|summary| total.merge(summary)).map_or_else(ControlFlow::Break, ControlFlow::Continue)

@@ -117,7 +117,8 @@ impl Trial<'_> {
         let is_overflow =
             |it: &Finding| it.kind.is_arithmetic() || it.kind == Kind::Panic && it.message.ends_with("with overflow");
         // Recursion that is too deep is of the same kind, with a hint of its own.
-        let lacks_room = |it: &Finding| it.kind == Kind::StackOverflow && it.hint.is_none_or(|hint| hint == it.kind.hint());
+        let lacks_room =
+            |it: &Finding| it.kind == Kind::StackOverflow && it.hint.is_none_or(|hint| hint == it.kind.hint());
         if !self.input.extremes.is_empty() && errors(&fault).all(is_overflow) {
             Stop::Excused
         } else if self.input.is_large() && errors(&fault).all(lacks_room) {

@@ -52,7 +52,9 @@ impl OfOption {
             u32::from((2..b).contains(&a)) + 2 * u32::from((2..=b).contains(&a)) + 4 * u32::from((a..b).is_empty()),
             u32::from((0.5..7.0).contains(&(a as f32))),
             u32::from(even == small) + 2 * u32::from(even < small) + 4 * u32::from(even >= small),
-            u32::from((a % 2, b) > (b % 2, a)) + 2 * u32::from([a, b] == [b, a]) + 4 * u32::from((1, a, b) <= (1, b, a)),
+            u32::from((a % 2, b) > (b % 2, a))
+                + 2 * u32::from([a, b] == [b, a])
+                + 4 * u32::from((1, a, b) <= (1, b, a)),
             mem::replace(&mut x, 7) + x,
             mem::take(&mut y) + y,
             (a % 2, b).cmp(&(b % 2, a)) as u32,
@@ -106,7 +108,9 @@ impl OfIterator {
         put(hash(all().flat_map(|it| (0..it % 4).map(move |k| it + k))));
         put(hash((0..3).flat_map(|it| [it, 7])));
         put(hash(all().map(|it| it.checked_sub(5)).flatten()) ^ hash(iter::repeat_n(4, n)));
-        put(u32::from(all().is_sorted()) + 2 * u32::from(all().eq(all().rev())) + 4 * u32::from(all().eq(all().take(n))));
+        put(u32::from(all().is_sorted())
+            + 2 * u32::from(all().eq(all().rev()))
+            + 4 * u32::from(all().eq(all().take(n))));
         put(hash(all().scan(0, |total, it| {
             *total += it;
             (*total < 70).then_some(*total)
@@ -125,7 +129,8 @@ impl OfIterator {
         put(all().rposition(|it| it % 5 == 0).unwrap_or(99) as u32);
 
         // Each of these goes on from where the last stopped.
-        let mut rest = all().into_iter();
+        let mut rest = all().into_iter().peekable();
+        put(rest.peek().map_or(1, |it| *it) + 256 * rest.next_if(|it| it % 2 == 0).unwrap_or(1));
         put(rest.next().unwrap_or(1) + 256 * rest.next_back().unwrap_or(1));
         put(rest.nth(n % 3).unwrap_or(1) + 256 * rest.len() as u32);
         put(rest.find(|it| it % 3 == 0).unwrap_or(1));
@@ -164,6 +169,12 @@ impl OfSlice {
         put(&[hash(a.windows(n).map(|it| it[0] + 2 * it[n - 1])), hash(a.chunks(n).map(|it| it.iter().sum()))]);
         put(&[hash(a.chunks_exact(n).rev().map(|it| it[n - 1])), hash(a.into_iter())]);
         put(a.split_at(n).1);
+        put(&match &a[..n] {
+            [only] => [*only, 0],
+            &[first, 0..8] => [first, 1],
+            [first, .., before, last] => [first + before, *last],
+            _ => [9, 9],
+        });
         a.iter_mut().zip(1..).for_each(|(it, more)| *it += more);
         if let Some(it) = a.get_mut(2 * n) {
             *it = 5;

@@ -26,7 +26,8 @@ impl<T: Float> OfFloat<T> {
             for b in [self.x[1], T::from_f32(0.1), T::from_f32(f32::NAN), T::from_f32(a.widen() * 3.0)] {
                 let results = [a.recip(), a.sqrt(), a.rsqrt(), a.floor(), a.ceil(), a.erf(), a.exp(), a.ln(), a.sin()];
                 let more = [a.cos(), a.tanh(), a.powf(b), a.min(b), b.max(a), a.abs(), -a, a.clamp(-T::ONE, T::ONE)];
-                let casts = [a.narrow::<Half>().to_bits().into(), a.cast::<i8>() as u32, b.cast(), b.cast::<bool>().into()];
+                let casts =
+                    [a.narrow::<Half>().to_bits().into(), a.cast::<i8>() as u32, b.cast(), b.cast::<bool>().into()];
                 let all = results.into_iter().chain(more).map(|value| bits(value.widen())).chain(casts);
                 for (at, value) in all.chain([b.is_nan() as u32, (a.cast::<i64>() >> 20) as u32]).enumerate() {
                     self.out[at] = self.out[at].wrapping_mul(31) ^ value;
@@ -53,7 +54,9 @@ impl OfSingle {
                 self.out[at] = self.out[at].wrapping_mul(31) ^ bits(value);
                 at += 1;
             };
-            for value in [a.round(), a.round_ties_even(), a.trunc(), a.fract(), a.signum(), a.to_degrees(), a.to_radians()] {
+            for value in
+                [a.round(), a.round_ties_even(), a.trunc(), a.fract(), a.signum(), a.to_degrees(), a.to_radians()]
+            {
                 put(value);
             }
             for value in [a.exp2(), a.exp_m1(), a.ln_1p(), a.log2(), a.log10(), a.tan(), a.asin(), a.acos(), a.atan()] {

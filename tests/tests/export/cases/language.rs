@@ -122,6 +122,28 @@ enum Level {
     High = 10,
 }
 
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[repr(u32)]
+enum Flag {
+    Top = 1 << 31,
+    Bottom = 1,
+}
+
+#[vertex]
+fn squared<T: Float>(value: T) -> T {
+    value * value
+}
+
+#[vertex]
+fn primes(are_odd: bool) -> &'static [u32] {
+    if are_odd { &[3, 5, 7] } else { &[2, 3] }
+}
+
+#[vertex]
+fn applied(count: u32, function: impl Fn(u32) -> u32) -> u32 {
+    (0..count).map(|it| function(it)).sum()
+}
+
 const fn squares() -> [u16; 20] {
     let (mut table, mut at) = ([0; 20], 0);
     while at < 20 {
@@ -217,8 +239,16 @@ impl<const SKIPPED: usize> Control<SKIPPED> {
         for near in (u32::MAX - x(2)..u32::MAX).step_by(6) {
             out[8] ^= near;
         }
-        let level = if x(3) < 5 { Level::Low } else if x(3) < 10 { Level::Middle } else { Level::High };
-        out[9] = level as u32 + 100 * u32::from(level > Level::Low) + 1000 * u32::from(matches!(level, Level::High if x(4) > 2));
+        let level = if x(3) < 5 {
+            Level::Low
+        } else if x(3) < 10 {
+            Level::Middle
+        } else {
+            Level::High
+        };
+        out[9] = level as u32
+            + 100 * u32::from(level > Level::Low)
+            + 1000 * u32::from(matches!(level, Level::High if x(4) > 2));
         out[10] = u32::from(SQUARES[x(5) as usize % SQUARES.len()]) + (STEPS[x(5) as usize % 2].0 as u32 >> 28);
         out[11] = (THIRD as f32 * x(6) as f32).to_bits() + [1_u32; WIDTH].iter().sum::<u32>();
         out[12] = multiples(x(7)).sum();
@@ -253,6 +283,12 @@ impl<const SKIPPED: usize> Control<SKIPPED> {
         let Some(first) = (0..8).find(|&at| x(at) > 3) else { return true };
         assert_ne!(x(first), 0, "it is over {}", 3);
         out[18] = first as u32;
+        // Only `f32` is both a float of Rust's and an element.
+        out[19] = squared(4097.0).cast::<u32>() ^ lanes(first).sum(|i| i.values().gt(1).select(3.3, 7.7)).cast::<u32>();
+        out[20] =
+            (if x(0) > 5 { Flag::Top } else { Flag::Bottom } as u64 >> 20) as u32 + u32::from(Flag::Top < Flag::Bottom);
+        out[21] = primes(x(0) > 5)[1] + (0..3).flat_map(|_| [7, 8].iter()).sum::<u32>();
+        out[22] = applied(x(1), |it| it + 1);
         true
     }
 }

@@ -50,7 +50,8 @@ struct Crc32 {
 #[vertex]
 impl Crc32 {
     fn compute(&self) {
-        let crc = self.data.iter().fold(!0u32, |crc, byte| CRC_TABLE[((crc ^ byte as u32) & 0xff) as usize] ^ (crc >> 8));
+        let crc =
+            self.data.iter().fold(!0u32, |crc, byte| CRC_TABLE[((crc ^ byte as u32) & 0xff) as usize] ^ (crc >> 8));
         self.crc.set(!crc);
     }
 }
@@ -202,7 +203,8 @@ impl Fft {
             for start in (0..n).step_by(len) {
                 for k in 0..len / 2 {
                     let angle = -TAU * k as f32 / len as f32;
-                    let (u, v) = (data[start + k], data[start + k + len / 2] * Complex { re: angle.cos(), im: angle.sin() });
+                    let (u, v) =
+                        (data[start + k], data[start + k + len / 2] * Complex { re: angle.cos(), im: angle.sin() });
                     data[start + k] = Complex { re: u.re + v.re, im: u.im + v.im };
                     data[start + k + len / 2] = Complex { re: u.re - v.re, im: u.im - v.im };
                 }
@@ -237,7 +239,8 @@ impl Life {
                     .filter(|&offset| offset != (0, 0))
                     .filter(|(dx, dy)| self.at(x + dx, y + dy))
                     .count();
-                self.next[y as usize * self.width + x as usize] = matches!((self.at(x, y), neighbours), (true, 2) | (_, 3));
+                self.next[y as usize * self.width + x as usize] =
+                    matches!((self.at(x, y), neighbours), (true, 2) | (_, 3));
             }
         }
     }
@@ -397,7 +400,10 @@ struct Brackets {
 impl Brackets {
     fn compute(&self) {
         let mut open = Stack::<8>::new();
-        let nested = self.text.iter().all(|token| if token % 2 == 0 { open.push(token).is_ok() } else { open.pop() == Some(token - 1) });
+        let nested = self
+            .text
+            .iter()
+            .all(|token| if token % 2 == 0 { open.push(token).is_ok() } else { open.pop() == Some(token - 1) });
         self.balanced.set(nested && open.pop().is_none());
     }
 }

@@ -27,7 +27,13 @@ impl File {
         let parse = |marked: &[&'static EmbeddedFile]| {
             let (name, text) = (marked[0].item.file, marked[0].text);
             let syntax = syn::parse_file(text).ok()?;
-            Some(Self { name, lines: text.lines().collect(), anchor: syntax.items.first()?.span(), syntax, marked: marked.to_vec() })
+            Some(Self {
+                name,
+                lines: text.lines().collect(),
+                anchor: syntax.items.first()?.span(),
+                syntax,
+                marked: marked.to_vec(),
+            })
         };
         marked.chunk_by(|a, b| identity(a) == identity(b)).filter_map(parse).collect()
     }
@@ -63,7 +69,9 @@ impl File {
     /// Whether only spaces come before `span` in its line.
     pub fn starts_line(&self, span: Span) -> bool {
         let start = span.start();
-        self.lines.get(start.line.wrapping_sub(1)).is_some_and(|line| line.chars().take(start.column).all(char::is_whitespace))
+        self.lines
+            .get(start.line.wrapping_sub(1))
+            .is_some_and(|line| line.chars().take(start.column).all(char::is_whitespace))
     }
 
     /// The text of the `//` comments just above a line.

@@ -45,7 +45,9 @@ impl Definition<'_> {
         match self.item {
             Item::Impl(block) => self.file.mark_at(block.impl_token.span),
             Item::Fn(function) => self.file.mark_at(function.sig.ident.span()),
-            Item::Struct(syn::ItemStruct { ident, .. }) | Item::Enum(syn::ItemEnum { ident, .. }) => self.file.mark_at(ident.span()),
+            Item::Struct(syn::ItemStruct { ident, .. }) | Item::Enum(syn::ItemEnum { ident, .. }) => {
+                self.file.mark_at(ident.span())
+            }
             _ => None,
         }
     }
@@ -82,7 +84,7 @@ struct Import {
 
 /// Imports may form cycles, and no real chain is longer than this.
 const MAX_IMPORT_DEPTH: usize = 8;
-const RUNTIME: &str = "vertex_runtime";
+pub(super) const RUNTIME: &str = "vertex_runtime";
 
 #[derive(Default)]
 pub(super) struct Items<'a> {
@@ -187,7 +189,9 @@ impl<'a> Items<'a> {
     fn has_unknown_glob(&self, scope: ScopeId) -> bool {
         let mut globs = self.scopes[scope.0].imports.iter().filter(|import| import.name.is_none());
         globs.any(|glob| match self.follow(scope, &glob.path, Namespace::Types, 1) {
-            Target::Path(path) => path[0] != RUNTIME && !self.modules.contains_key(&path) && standard_glob(&path).is_none(),
+            Target::Path(path) => {
+                path[0] != RUNTIME && !self.modules.contains_key(&path) && standard_glob(&path).is_none()
+            }
             target => !matches!(target, Target::Item(_)),
         })
     }
@@ -197,7 +201,8 @@ impl<'a> Items<'a> {
         let scope = &self.scopes[at.0];
         let sees = |is_public: bool| is_public || viewer.starts_with(&scope.module);
         let is_named = |&&id: &&ItemId| {
-            declared(self.get(id).item, namespace).is_some_and(|(ident, vis)| name_of(ident) == name && sees(is_public(vis)))
+            declared(self.get(id).item, namespace)
+                .is_some_and(|(ident, vis)| name_of(ident) == name && sees(is_public(vis)))
         };
         match scope.items.iter().filter(is_named).collect::<Vec<_>>()[..] {
             [&id] if matches!(self.get(id).item, Item::Mod(_)) => {
@@ -220,9 +225,10 @@ impl<'a> Items<'a> {
                 Target::Path(path) if path[0] == RUNTIME => {
                     is_of_runtime(name).then(|| Target::Path(vec![RUNTIME.to_owned(), name.to_owned()]))
                 }
-                Target::Path(path) if let Some(names) = standard_glob(&path) => {
-                    names.split_whitespace().any(|it| it == name).then(|| Target::Path([&path[..], &[name.to_owned()]].concat()))
-                }
+                Target::Path(path) if let Some(names) = standard_glob(&path) => names
+                    .split_whitespace()
+                    .any(|it| it == name)
+                    .then(|| Target::Path([&path[..], &[name.to_owned()]].concat())),
                 Target::Path(path) => self.find(*self.modules.get(&path)?, name, namespace, &scope.module, depth + 1),
                 Target::Item(id) => match self.get(id).item {
                     Item::Enum(item) if item.variants.iter().any(|it| it.ident == name) => {
@@ -244,7 +250,9 @@ pub(super) fn library_name(path: &[String]) -> Option<String> {
     match path[0].as_str() {
         RUNTIME => from(first_type.unwrap_or(path.len() - 1)),
         "std" | "core" if path.len() > 2 && path[1] == "primitive" => from(2),
-        "std" | "core" if path.len() > 2 && path[1].starts_with(['f', 'i', 'u']) && path[1].ends_with(char::is_numeric) => {
+        "std" | "core"
+            if path.len() > 2 && path[1].starts_with(['f', 'i', 'u']) && path[1].ends_with(char::is_numeric) =>
+        {
             from(1)
         }
         "std" | "core" if path.len() > 1 => from(first_type.unwrap_or(1)),
@@ -304,7 +312,8 @@ fn root_module(file: &File, mark: &EmbeddedFile) -> Vec<String> {
     impl Visit<'_> for Depth {
         fn visit_item_mod(&mut self, module: &syn::ItemMod) {
             if let Some((braces, _)) = &module.content {
-                let [open, close] = [braces.span.open(), braces.span.close()].map(|it| (it.start().line, it.start().column));
+                let [open, close] =
+                    [braces.span.open(), braces.span.close()].map(|it| (it.start().line, it.start().column));
                 self.0 += usize::from((open..=close).contains(&self.1));
             }
             visit::visit_item_mod(self, module);

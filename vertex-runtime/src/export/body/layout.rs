@@ -35,11 +35,14 @@ impl Layout {
             head @ (Head::Array | Head::Packed) => {
                 let element = Self::of(items, &ty.argument(0), is_tile)?;
                 let size = element.size * ty.argument(1).value()? as usize;
-                let align = if head == Head::Packed && is_tile { size.next_power_of_two().min(8) } else { element.align };
+                let align =
+                    if head == Head::Packed && is_tile { size.next_power_of_two().min(8) } else { element.align };
                 Some(Self { size: size.next_multiple_of(align), align, ..element })
             }
             _ => {
-                let record = Record::of(items, ty)?.ok().filter(|it| !it.is_enum && listed_in(it.attributes, "repr") == ["C"])?;
+                let record = Record::of(items, ty)?
+                    .ok()
+                    .filter(|it| !it.is_enum && listed_in(it.attributes, "repr") == ["C"])?;
                 let mut whole = Self { size: 0, align: 1, has_padding: false };
                 for (_, member) in &record.variants[0].members {
                     let member = Self::of(items, member, is_tile)?;

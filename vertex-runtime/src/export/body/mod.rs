@@ -39,7 +39,6 @@ pub(super) struct Translation {
     pub entries: Vec<String>,
 }
 
-
 /// Parsing and translating recurse as deeply as the code is nested, which rustc has done on a stack of 8 MiB or more.
 const STACK_BYTES: usize = 256 << 20;
 
@@ -47,8 +46,12 @@ const STACK_BYTES: usize = 256 << 20;
 pub(super) fn translate(instances: &[&'static Instance]) -> Result<Translation, Vec<Remark>> {
     // The parser keeps the text of each file for as long as its thread lives.
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || translate_here(instances));
-        thread.map_or_else(|_| translate_here(instances), |it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || translate_here(instances));
+        thread.map_or_else(
+            |_| translate_here(instances),
+            |it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
     })
 }
 
@@ -59,7 +62,12 @@ fn translate_here(instances: &[&'static Instance]) -> Result<Translation, Vec<Re
     let (mut unit, mut bodies) = (Unit::new(&items), Vec::new());
     let (mut refusals, mut warnings) = (Vec::new(), Vec::new());
     for (instance, declaration) in instances.iter().zip(&declarations) {
-        let at_vertex = |message: String, remedy: String| Remark { location: instance.descriptor().location, message, remedy, excerpt: None };
+        let at_vertex = |message: String, remedy: String| Remark {
+            location: instance.descriptor().location,
+            message,
+            remedy,
+            excerpt: None,
+        };
         match declaration {
             Some(Ok(declaration)) => {
                 let mut class = Class::new(declaration);
@@ -73,7 +81,10 @@ fn translate_here(instances: &[&'static Instance]) -> Result<Translation, Vec<Re
                 "the text of this vertex is not in a source file as it is compiled".to_owned(),
                 "write its struct and its `impl` out in a `.rs` file, outside any macro".to_owned(),
             )),
-            None => refusals.push(at_vertex("this vertex has no body in Rust".to_owned(), "give it an `impl` with a `compute`".to_owned())),
+            None => refusals.push(at_vertex(
+                "this vertex has no body in Rust".to_owned(),
+                "give it an `impl` with a `compute`".to_owned(),
+            )),
         }
         let remark = |problem: Problem| match files.iter().find(|file| file.has(problem.span)) {
             Some(file) => file.remark(problem),
@@ -104,7 +115,10 @@ fn shared(unit: &Unit<'_>, bodies: &[Definition]) -> String {
         text.extend(unit.capitals.iter().map(|name| format!("#undef {name}\n")));
     }
     if !unit.definitions.is_empty() {
-        text += &format!("\nnamespace {{\nnamespace {OWN} {{\n\n{}\n\n}} // namespace {OWN}\n}} // namespace\n", unit.definitions.join("\n\n"));
+        text += &format!(
+            "\nnamespace {{\nnamespace {OWN} {{\n\n{}\n\n}} // namespace {OWN}\n}} // namespace\n",
+            unit.definitions.join("\n\n")
+        );
     }
     text
 }

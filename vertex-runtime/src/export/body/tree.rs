@@ -196,15 +196,32 @@ pub(super) enum Kind {
     Builtin(&'static Entry, Vec<Expr>, Vec<(String, Ty)>),
     Call(FunctionId, Vec<Ty>, Vec<Expr>),
     CallClosure(Expr, Vec<Expr>),
-    Closure { body: Body, is_move: bool, first_variable: VariableId },
-    Block { statements: Vec<Statement>, tail: Option<Expr>, label: Option<LabelId> },
+    Closure {
+        body: Body,
+        is_move: bool,
+        first_variable: VariableId,
+    },
+    Block {
+        statements: Vec<Statement>,
+        tail: Option<Expr>,
+        label: Option<LabelId>,
+    },
     If(Expr, Expr, Option<Expr>),
     /// `let` as a condition.
     Matches(Pattern, Expr),
     /// The condition of a `match`'s last arm, which binds and cannot fail.
     Binds(Pattern, Expr),
-    Loop { label: LabelId, condition: Option<Expr>, body: Expr },
-    For { label: LabelId, pattern: Pattern, iterator: Expr, body: Expr },
+    Loop {
+        label: LabelId,
+        condition: Option<Expr>,
+        body: Expr,
+    },
+    For {
+        label: LabelId,
+        pattern: Pattern,
+        iterator: Expr,
+        body: Expr,
+    },
     Break(LabelId, Option<Expr>),
     Continue(LabelId),
     Return(Option<Expr>),
@@ -237,8 +254,11 @@ impl Pattern {
                 also.iter().for_each(|also| also.for_each_variable(visit));
             }
             Shape::Deref(inner) | Shape::Option(Some(inner)) => inner.for_each_variable(visit),
-            Shape::Members(members) | Shape::Variant(_, members) => members.iter().for_each(|(_, it)| it.for_each_variable(visit)),
+            Shape::Members(members) | Shape::Variant(_, members) => {
+                members.iter().for_each(|(_, it)| it.for_each_variable(visit))
+            }
             Shape::Elements(elements) => elements.iter().for_each(|(_, it)| it.for_each_variable(visit)),
+            Shape::Slice { elements, .. } => elements.iter().for_each(|(_, it)| it.for_each_variable(visit)),
             Shape::Anything | Shape::Option(None) | Shape::Compare(_) | Shape::Either(_) => {}
         }
     }
@@ -262,11 +282,21 @@ impl Pattern {
 pub(super) enum Shape {
     Anything,
     /// A variable, which may be a reference to what is matched, and any further pattern after `@`.
-    Bind { variable: VariableId, is_borrowed: bool, also: Option<Pattern> },
+    Bind {
+        variable: VariableId,
+        is_borrowed: bool,
+        also: Option<Pattern>,
+    },
     Deref(Pattern),
     /// Some members of a tuple or a struct.
     Members(Vec<(String, Pattern)>),
     Elements(Vec<(usize, Pattern)>),
+    /// A slice that has so many elements, or more if the pattern has `..`. A negative position counts from its end.
+    Slice {
+        len: usize,
+        is_open: bool,
+        elements: Vec<(isize, Pattern)>,
+    },
     /// `Some` or `None`.
     Option(Option<Pattern>),
     /// The position of a variant, and some of its members.

@@ -234,6 +234,11 @@ impl Ty {
         test(self) || self.arguments().iter().any(|argument| argument.contains(test))
     }
 
+    /// Whether using it may run closures.
+    pub fn holds_code(&self) -> bool {
+        self.contains(&|ty| matches!(ty.head(), Some(Head::Closure | Head::Iter)))
+    }
+
     /// Whether all of it has been inferred.
     pub fn is_known(&self) -> bool {
         self.head().is_some_and(|head| head != Head::Refused) && self.significant().iter().all(Self::is_known)

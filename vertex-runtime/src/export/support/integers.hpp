@@ -341,4 +341,24 @@ VX_INLINE unsigned char to_ascii_lowercase(unsigned char x) { return is_ascii_up
 //: to_ascii_uppercase
 VX_INLINE unsigned char to_ascii_uppercase(unsigned char x) { return is_ascii_lowercase(x) ? x - 32 : x; }
 
+//: checked_neg
+template <class T> VX_INLINE Option<T> checked_neg(T x) { return checked_sub(T(0), x); }
+
+//: checked_pow
+template <class T> VX_INLINE Option<T> checked_pow(T base, unsigned exponent) {
+  Option<T> power = some(T(1)), square = some(base);
+  for (; exponent != 0 && power.is_some; exponent /= 2) {
+    if (exponent % 2 != 0) {
+      power = square.is_some ? checked_mul(power.value, square.value) : square;
+    }
+    square = square.is_some ? checked_mul(square.value, square.value) : square;
+  }
+  return power;
+}
+
+//: saturating_pow
+template <class T> VX_INLINE T saturating_pow(T base, unsigned exponent) {
+  return unwrap_or(checked_pow(base, exponent), is_negative(base) && exponent % 2 != 0 ? LEAST<T> : GREATEST<T>);
+}
+
 } // namespace vx

@@ -374,4 +374,30 @@ template <class T> VX_INLINE auto repeat_n(T item, unsigned times) {
   return map(Range<unsigned>{0, times}, [=](unsigned /*turn*/) { return item; });
 }
 
+//: peekable
+template <class Inner> struct Peekable {
+  Inner inner;
+  bool has_peeked;
+  Option<Item<Inner>> peeked;
+
+  VX_INLINE auto peek() {
+    if (!replace(&has_peeked, true)) {
+      peeked = inner.next();
+    }
+    return Option<decltype(borrow(peeked.value))>{peeked.is_some, borrow(peeked.value)};
+  }
+  VX_INLINE auto next() { return replace(&has_peeked, false) ? peeked : inner.next(); }
+  VX_INLINE auto next_back() {
+    const auto item = has_peeked && !peeked.is_some ? peeked : inner.next_back();
+    return !item.is_some && replace(&has_peeked, false) ? peeked : item;
+  }
+  VX_INLINE unsigned len() const { return !has_peeked ? inner.len() : peeked.is_some ? inner.len() + 1 : 0; }
+};
+template <class Inner> VX_INLINE Peekable<Inner> peekable(Inner inner) { return {inner, false, {}}; }
+
+//: next_if
+template <class Inner, class Test> VX_INLINE auto next_if(Inner &&inner, Test test) {
+  return is_some_and(inner.peek(), test) ? inner.next() : decltype(inner.next()){};
+}
+
 } // namespace vx

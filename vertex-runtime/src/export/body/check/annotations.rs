@@ -3,13 +3,13 @@
 use syn::{GenericArgument, GenericParam, Item, PathArguments, Type, TypeParamBound, WherePredicate};
 
 use super::constants::evaluate_as;
-use crate::export::embedded::EmbeddedFile;
 use crate::export::body::{
-    files::{Checked, File, Problem,  name_of, refuse, words_of},
-    items::{Definition, ItemId, Items, Namespace, ScopeId, Target, library_name},
+    files::{Checked, File, Problem, name_of, refuse, words_of},
+    items::{Definition, ItemId, Items, Namespace, RUNTIME, ScopeId, Target, library_name},
     tree::Value,
     types::{Head, Int, Ty},
 };
+use crate::export::embedded::EmbeddedFile;
 
 /// Constants and aliases may be defined by others to this depth.
 const MAX_DEPTH: usize = 64;
@@ -21,6 +21,8 @@ pub(in crate::export::body) struct Parameter {
     pub argument: Ty,
     /// The type of a const parameter.
     pub ty: Option<Ty>,
+    /// Whether a bound makes it an element type.
+    pub is_element: bool,
 }
 
 /// What the names in some code mean.
@@ -31,6 +33,8 @@ pub(in crate::export::body) struct Context<'a> {
     pub scope: ScopeId,
     pub parameters: Vec<Parameter>,
     pub self_type: Option<Ty>,
+    /// The types that the `impl` defines, such as an operator's `Output`.
+    pub associated: Vec<(String, Ty)>,
     /// What the marked item around the code has registered.
     pub mark: Option<&'static EmbeddedFile>,
     pub depth: usize,
@@ -38,7 +42,16 @@ pub(in crate::export::body) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn of(items: &'a Items<'a>, Definition { file, scope, .. }: Definition<'a>) -> Self {
-        Self { items, file, scope, parameters: Vec::new(), self_type: None, mark: None, depth: 0 }
+        Self {
+            items,
+            file,
+            scope,
+            parameters: Vec::new(),
+            self_type: None,
+            associated: Vec::new(),
+            mark: None,
+            depth: 0,
+        }
     }
 
     /// The context of an item that this one uses at `at`.
@@ -57,18 +70,29 @@ impl<'a> Context<'a> {
                 GenericParam::Const(parameter) => (&parameter.ident, Some(self.lower(&parameter.ty)?)),
                 GenericParam::Lifetime(_) => continue,
             };
-            self.parameters.push(Parameter { name: name_of(ident), argument: arguments.next().unwrap_or_else(Ty::fresh), ty });
+            self.parameters.push(Parameter {
+                name: name_of(ident),
+                argument: arguments.next().unwrap_or_else(Ty::fresh),
+                ty,
+                is_element: false,
+            });
         }
         let inline = generics.type_params().map(|parameter| (Some(&parameter.ident), &parameter.bounds));
         let clauses = generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(|it| match it {
-            WherePredicate::Type(syn::PredicateType { bounded_ty: Type::Path(ty), bounds, .. }) => Some((ty.path.get_ident(), bounds)),
+            WherePredicate::Type(syn::PredicateType { bounded_ty: Type::Path(ty), bounds, .. }) => {
+                Some((ty.path.get_ident(), bounds))
+            }
             _ => None,
         });
         for (ident, bounds) in inline.chain(clauses) {
-            if let Some(parameter) = ident.and_then(|ident| self.parameter(&name_of(ident)))
-                && let Some(ty) = self.of_bounds(bounds)?
+            let ty = self.of_bounds(bounds)?;
+            let is_ours = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(it) if matches!(self.items.resolve(self.scope, &words_of(&it.path), Namespace::Types), Target::Path(path) if path[0] == RUNTIME));
+            let is_element = bounds.iter().any(is_ours);
+            if let Some(parameter) =
+                self.parameters.iter_mut().rfind(|parameter| ident.is_some_and(|it| name_of(it) == parameter.name))
             {
-                parameter.argument.unify(&ty);
+                parameter.is_element |= is_element;
+                ty.inspect(|ty| drop(parameter.argument.unify(ty)));
             }
         }
         Ok(())
@@ -83,18 +107,33 @@ impl<'a> Context<'a> {
             Type::Paren(inner) => self.lower(&inner.elem)?,
             Type::Infer(_) => Ty::fresh(),
             Type::Never(_) => Head::Never.into(),
-            Type::Tuple(tuple) => Ty::new(Head::Tuple, tuple.elems.iter().map(|it| self.lower(it)).collect::<Checked<Vec<_>>>()?),
+            Type::Tuple(tuple) => {
+                Ty::new(Head::Tuple, tuple.elems.iter().map(|it| self.lower(it)).collect::<Checked<Vec<_>>>()?)
+            }
             Type::Array(array) => Ty::new(Head::Array, [self.lower(&array.elem)?, self.constant(&array.len)?]),
             Type::Slice(slice) => Ty::new(Head::Slice, [self.lower(&slice.elem)?]),
-            Type::Reference(reference) => {
-                Ty::new(if reference.mutability.is_some() { Head::Mut } else { Head::Ref }, [self.lower(&reference.elem)?])
-            }
+            Type::Reference(reference) => Ty::new(
+                if reference.mutability.is_some() { Head::Mut } else { Head::Ref },
+                [self.lower(&reference.elem)?],
+            ),
             Type::ImplTrait(opaque) => match self.of_bounds(&opaque.bounds)? {
                 Some(ty) => ty,
-                None => return refuse(ty, "this `impl` is neither a closure nor an iterator", "name a type, or a type parameter"),
+                None => {
+                    return refuse(
+                        ty,
+                        "this `impl` is neither a closure nor an iterator",
+                        "name a type, or a type parameter",
+                    );
+                }
             },
             Type::Path(syn::TypePath { qself: None, path, .. }) => self.lower_path(path, path.segments.len())?,
-            _ => return refuse(ty, "this kind of type does not export", "use numbers, arrays, tuples, structs or `impl Fn`"),
+            _ => {
+                return refuse(
+                    ty,
+                    "this kind of type does not export",
+                    "use numbers, arrays, tuples, structs or `impl Fn`",
+                );
+            }
         })
     }
 
@@ -167,7 +206,12 @@ impl<'a> Context<'a> {
         match (words, self.parameter(&words[0]), &self.self_type) {
             ([_], Some(parameter), _) => return Ok(parameter.argument.clone()),
             ([word], _, Some(ty)) if word == "Self" => return Ok(ty.clone()),
-            ([word, output], _, Some(_)) if word == "Self" && output == "Output" => return Ok(Ty::fresh()),
+            ([word, name], _, _)
+                if word == "Self"
+                    && let Some((_, ty)) = self.associated.iter().find(|(own, _)| own == name) =>
+            {
+                return Ok(ty.clone());
+            }
             _ => {}
         }
         match self.items.resolve(self.scope, words, Namespace::Types) {
@@ -178,7 +222,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn of_item(&self, id: ItemId, arguments: Vec<Ty>, at: &syn::Path) -> Checked<Ty> {
-        let (mut inner, arguments) = (self.enter(id, at)?, &mut arguments.into_iter());
+        let (mut inner, given, arguments) = (self.enter(id, at)?, arguments.len(), &mut arguments.into_iter());
         let (attributes, generics) = match self.items.get(id).item {
             Item::Struct(item) => (&item.attrs, &item.generics),
             Item::Enum(item) => (&item.attrs, &item.generics),
@@ -186,6 +230,16 @@ impl<'a> Context<'a> {
             _ => return refuse(at, "this is not a struct, an enum or an alias", "use one of those"),
         };
         self.items.get(id).check(attributes)?;
+        let has_default = |parameter: &GenericParam| {
+            matches!(
+                parameter,
+                GenericParam::Type(syn::TypeParam { default: Some(_), .. })
+                    | GenericParam::Const(syn::ConstParam { default: Some(_), .. })
+            )
+        };
+        if generics.params.iter().skip(generics.lifetimes().count() + given).any(has_default) {
+            return refuse(at, "this leaves a parameter to its default", "write all of its arguments");
+        }
         inner.declare(generics, arguments)?;
         match self.items.get(id).item {
             Item::Type(alias) => inner.lower(&alias.ty),
@@ -195,7 +249,8 @@ impl<'a> Context<'a> {
 
     fn of_library(&self, name: &str, segment: &syn::PathSegment) -> Checked<Ty> {
         // Layouts and directions, which follow the arguments that matter, have done their work in rustc.
-        let argument = |at: usize| Ok(self.arguments(written_arguments(segment).nth(at))?.pop().unwrap_or_else(Ty::fresh));
+        let argument =
+            |at: usize| Ok(self.arguments(written_arguments(segment).nth(at))?.pop().unwrap_or_else(Ty::fresh));
         let of = |head, count: usize| Ok(Ty::new(head, (0..count).map(argument).collect::<Checked<Vec<_>>>()?));
         let packed = |head: Head, len| Ok(Ty::new(Head::Packed, [head.into(), Ty::constant(len)]));
         let edge = |of: Ty| match of.head() {
@@ -218,14 +273,20 @@ impl<'a> Context<'a> {
             "Half4" => packed(Head::Half, 4),
             "Input" | "Output" | "InOut" | "State" => argument(0).map(edge),
             "InOutIf" => argument(1).map(edge),
-            "Rows" => argument(0).map(|row| Ty::new(Head::Rows, [if row.is(Head::Scalar) { row.argument(0) } else { row }])),
+            "Rows" => {
+                argument(0).map(|row| Ty::new(Head::Rows, [if row.is(Head::Scalar) { row.argument(0) } else { row }]))
+            }
             "Quarter" | "QuarterMetadata" => Err(quarters(segment)),
             "Supervisor" => refuse(
                 segment,
                 "a supervisor starts its workers in assembly, which an export cannot write",
                 "make each phase a vertex of its own, or write this one by hand from `--declaration`",
             ),
-            _ => refuse(segment, format!("the type `{name}` does not export"), "use numbers, arrays, tuples, `Option` or a struct"),
+            _ => refuse(
+                segment,
+                format!("the type `{name}` does not export"),
+                "use numbers, arrays, tuples, `Option` or a struct",
+            ),
         }
     }
 }
@@ -260,7 +321,14 @@ pub(in crate::export::body) fn quarters(at: &impl syn::spanned::Spanned) -> Prob
 
 pub(super) fn not_found(at: &impl syn::spanned::Spanned, name: &str) -> Problem {
     if ["Vec", "Box", "String"].iter().any(|heap| name.split("::").next() == Some(heap)) {
-        return Problem::new(at, format!("`{name}` needs a heap, which a tile does not have"), "use an array, or an edge for scratch");
+        return Problem::new(
+            at,
+            format!("`{name}` needs a heap, which a tile does not have"),
+            "use an array, or an edge for scratch",
+        );
+    }
+    if ["Result", "Ok", "Err"].contains(&name) {
+        return Problem::new(at, "a `Result` of your own does not export", "use an `Option` or a `bool`");
     }
     Problem::new(
         at,

@@ -3,7 +3,9 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::{ImplItem, Item, spanned::Spanned};
 
-use super::{Checker, Context, Record, annotations::simple_type, doubles, members_named, same, signature::Instantiation};
+use super::{
+    Checker, Context, Record, annotations::simple_type, doubles, members_named, same, signature::Instantiation,
+};
 use crate::{
     export::body::{
         files::{Checked, check_attributes, name_of, refuse, words_of},
@@ -26,7 +28,8 @@ pub(super) fn evaluate_as(context: Context<'_>, expr: &syn::Expr, ty: &Ty) -> Ch
     let mut checker = Checker::new(context.clone());
     checker.marks = neighbours.filter_map(|(_, other)| other.mark()).chain(context.mark).collect();
     let value = checker.expr_as(expr, ty);
-    if matches!(*value.kind, Kind::Literal(_)) && ty.head().is_none() {
+    // A const argument may have any integer type, and its value is checked against that where it is used.
+    if ty.head().is_none() {
         ty.unify(&Int { name: "i64", bits: 64 }.into());
     }
     checker.finish(true);
@@ -50,26 +53,41 @@ impl Checker<'_> {
         if simple_type(&words[0]).is_some() || self.context.items.is_local(self.context.scope, &words[0], self.home) {
             return Ok(None);
         }
-        let printed = self.marks.iter().flat_map(|mark| mark.constants).find(|(name, _)| *name == key).and_then(|(_, print)| print());
+        let printed = self
+            .marks
+            .iter()
+            .flat_map(|mark| mark.constants)
+            .find(|(name, _)| *name == key)
+            .and_then(|(_, print)| print());
         let parse = |(ty, value): (&str, String)| {
             let ty = printed_type(&syn::parse_str(ty).ok()?)?;
             Some((printed_value(value.parse().ok()?, &ty.peeled())?, ty))
         };
-        printed.and_then(parse).map(|(value, ty)| self.constant(&words[words.len() - 1], value, &ty, expr.span())).transpose()
+        printed
+            .and_then(parse)
+            .map(|(value, ty)| self.constant(&words[words.len() - 1], value, &ty, expr.span()))
+            .transpose()
     }
 
     pub(super) fn item_constant(&mut self, id: ItemId, at: &syn::ExprPath) -> Option<Checked<Expr>> {
         let (attributes, ident, ty, expr) = match self.context.items.get(id).item {
             Item::Const(item) => (&item.attrs, &item.ident, &item.ty, &item.expr),
-            Item::Static(item) if matches!(item.mutability, syn::StaticMutability::None) => (&item.attrs, &item.ident, &item.ty, &item.expr),
+            Item::Static(item) if matches!(item.mutability, syn::StaticMutability::None) => {
+                (&item.attrs, &item.ident, &item.ty, &item.expr)
+            }
             _ => return None,
         };
-        Some(check_attributes(attributes).and_then(|()| self.defined(self.context.enter(id, at)?, ident, ty, expr, at.span())))
+        Some(
+            check_attributes(attributes)
+                .and_then(|()| self.defined(self.context.enter(id, at)?, ident, ty, expr, at.span())),
+        )
     }
 
     pub(super) fn member_constant(&mut self, ty: &Ty, name: &str, at: &syn::ExprPath) -> Option<Checked<Expr>> {
         let [member] = &members_named(self.context.items, ty, name)[..] else { return None };
-        let (ImplItem::Const(item), Some(own), Some(Head::Item(_))) = (member.syntax, &member.context.self_type, ty.head()) else {
+        let (ImplItem::Const(item), Some(own), Some(Head::Item(_))) =
+            (member.syntax, &member.context.self_type, ty.head())
+        else {
             return None;
         };
         Some(check_attributes(&item.attrs).and_then(|()| {
@@ -80,18 +98,31 @@ impl Checker<'_> {
         }))
     }
 
-    fn defined(&self, context: Context<'_>, ident: &syn::Ident, ty: &syn::Type, expr: &syn::Expr, span: Span) -> Checked<Expr> {
+    fn defined(
+        &self,
+        context: Context<'_>,
+        ident: &syn::Ident,
+        ty: &syn::Type,
+        expr: &syn::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
         let ty = context.lower(ty)?;
         self.constant(&name_of(ident), evaluate_as(context, expr, &ty)?, &ty, span)
     }
 
     fn constant(&self, name: &str, value: Value, ty: &Ty, span: Span) -> Checked<Expr> {
         let own = match (&value, ty.peeled()) {
-            (Value::List(list), slice) if slice.is(Head::Slice) => Ty::new(Head::Array, [slice.argument(0), Ty::constant(list.len())]),
+            (Value::List(list), slice) if slice.is(Head::Slice) => {
+                Ty::new(Head::Array, [slice.argument(0), Ty::constant(list.len())])
+            }
             (_, ty) => ty,
         };
         if !fits(&value, &own) {
-            return refuse(&span, format!("`{name}` does not fit the 32 bits that a `usize` has on a tile"), "write `u32::MAX as usize` for the greatest");
+            return refuse(
+                &span,
+                format!("`{name}` does not fit the 32 bits that a `usize` has on a tile"),
+                "write `u32::MAX as usize` for the greatest",
+            );
         }
         if own.contains(&|inner| inner.is_reference()) {
             return refuse(&span, format!("`{name}` holds references"), "make it an array of arrays");
@@ -109,7 +140,9 @@ impl Checker<'_> {
         }
         let mut entries = ENTRIES.iter().filter(|entry| entry.name == name && entry.is_constant());
         let mut used = match of {
-            Some(ty) => entries.find_map(|entry| Instantiation::for_receiver(entry, ty).filter(|_| ty.head().is_some()))?,
+            Some(ty) => {
+                entries.find_map(|entry| Instantiation::for_receiver(entry, ty).filter(|_| ty.head().is_some()))?
+            }
             None => Instantiation::new(entries.find(|entry| entry.receiver.is_empty())?),
         };
         let (ty, int) = (used.ty(), used.receiver.int());
@@ -118,7 +151,11 @@ impl Checker<'_> {
             return Some(Err(doubles(span)));
         }
         if used.entry.has(Flag::Wide) && !self.is_marked && int.is_some_and(Int::is_pointer_sized) {
-            return Some(refuse(&span, "outside a marked function, this has the host's 64 bits", "take it from `u32` or `i32`"));
+            return Some(refuse(
+                &span,
+                "outside a marked function, this has the host's 64 bits",
+                "take it from `u32` or `i32`",
+            ));
         }
         let greatest = if ty.is(Head::Half) { Half::MAX.to_f32() } else { f32::MAX };
         let value = match (used.entry.cpp, int) {
@@ -129,7 +166,11 @@ impl Checker<'_> {
             ("max", None) => Value::Float(greatest.into()),
             (text, _) => parse_number(text, &ty)?,
         };
-        Some(Ok(Expr::new(if of.is_some() { Kind::Value(value) } else { Kind::Constant(name.to_owned(), value) }, ty, span)))
+        Some(Ok(Expr::new(
+            if of.is_some() { Kind::Value(value) } else { Kind::Constant(name.to_owned(), value) },
+            ty,
+            span,
+        )))
     }
 }
 
@@ -155,7 +196,10 @@ fn fits(value: &Value, ty: &Ty) -> bool {
     match value {
         Value::Integer(value) => ty.int().is_none_or(|int| int.holds(*value)),
         Value::Float(_) => true,
-        Value::List(list) => list.iter().enumerate().all(|(at, value)| fits(value, &ty.argument(if ty.is(Head::Tuple) { at } else { 0 }))),
+        Value::List(list) => list
+            .iter()
+            .enumerate()
+            .all(|(at, value)| fits(value, &ty.argument(if ty.is(Head::Tuple) { at } else { 0 }))),
     }
 }
 
@@ -166,7 +210,9 @@ fn printed_type(ty: &syn::Type) -> Option<Ty> {
             let syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(len), .. }) = &array.len else { return None };
             Ty::new(Head::Array, [printed_type(&array.elem)?, Ty::constant(len.base10_parse().ok()?)])
         }
-        syn::Type::Tuple(tuple) => Ty::new(Head::Tuple, tuple.elems.iter().map(printed_type).collect::<Option<Vec<_>>>()?),
+        syn::Type::Tuple(tuple) => {
+            Ty::new(Head::Tuple, tuple.elems.iter().map(printed_type).collect::<Option<Vec<_>>>()?)
+        }
         syn::Type::Reference(reference) => Ty::new(Head::Ref, [printed_type(&reference.elem)?]),
         syn::Type::Slice(slice) => Ty::new(Head::Slice, [printed_type(&slice.elem)?]),
         syn::Type::Path(named) => match words_of(&named.path).join("::").as_str() {
@@ -183,7 +229,8 @@ fn printed_value(tokens: TokenStream, ty: &Ty) -> Option<Value> {
         return parse_number(&tokens.to_string().replace(' ', ""), ty);
     };
     let tokens: Vec<_> = group.stream().into_iter().collect();
-    let members = tokens.split(|token| matches!(token, TokenTree::Punct(it) if it.as_char() == ',')).filter(|it| !it.is_empty());
+    let members =
+        tokens.split(|token| matches!(token, TokenTree::Punct(it) if it.as_char() == ',')).filter(|it| !it.is_empty());
     let member = |(at, tokens): (usize, &[TokenTree])| {
         printed_value(tokens.iter().cloned().collect(), &ty.argument(if ty.is(Head::Tuple) { at } else { 0 }).peeled())
     };
@@ -228,7 +275,9 @@ pub(in crate::export::body) fn evaluate<'a>(items: &'a Items<'a>, expr: &Expr) -
         Kind::Borrow(inner) | Kind::AsSlice(inner, _) | Kind::Deref(inner) => of(inner)?,
         Kind::Block { statements, tail: Some(tail), .. } if statements.is_empty() => of(tail)?,
         Kind::If(condition, yes, Some(no)) => of(if of(condition)? == Integer(1) { yes } else { no })?,
-        Kind::Index(base, index) if let (List(list), Integer(at)) = (of(base)?, of(index)?) => list.get(at as usize)?.clone(),
+        Kind::Index(base, index) if let (List(list), Integer(at)) = (of(base)?, of(index)?) => {
+            list.get(at as usize)?.clone()
+        }
         Kind::Negate(inner) => match (&*inner.kind, of(inner)) {
             // The least integer is the negation of a literal that is out of range.
             (Kind::Literal(text), None) if let Some(Integer(value)) = parse_number(text, ty) => Integer(-value),
@@ -236,41 +285,56 @@ pub(in crate::export::body) fn evaluate<'a>(items: &'a Items<'a>, expr: &Expr) -
             (_, Some(Float(value))) => Float(-value),
             _ => return None,
         },
-        Kind::Not(inner) if let Integer(value) = of(inner)? => {
-            Integer(if head == Head::Bool { 1 - value } else { ty.int().filter(|int| !int.is_pointer_sized())?.wrap(!value) })
+        Kind::Not(inner) if let Integer(value) = of(inner)? => Integer(if head == Head::Bool {
+            1 - value
+        } else {
+            ty.int().filter(|int| !int.is_pointer_sized())?.wrap(!value)
+        }),
+        Kind::Binary(left, operator, right)
+            if left.ty.is_scalar() || is_derived_equality(items, &left.ty, *operator) =>
+        {
+            operate(of(left)?, *operator, of(right)?, ty)?
         }
-        Kind::Binary(left, operator, right) if left.ty.is_scalar() || is_derived_equality(items, &left.ty, *operator) => operate(of(left)?, *operator, of(right)?, ty)?,
         Kind::Cast(inner) => match (of(inner)?, head) {
             (Integer(value), Head::Int(int)) => {
                 let record = Record::of(items, &inner.ty).transpose().ok()?;
-                let value = record.map_or(value - i128::from(inner.ty.is(Head::Ordering)), |it| it.variants[value as usize].discriminant);
+                let value = record.map_or(value - i128::from(inner.ty.is(Head::Ordering)), |it| {
+                    it.variants[value as usize].discriminant
+                });
                 Integer(if int.is_pointer_sized() { value } else { int.wrap(value) })
             }
             (Integer(value), Head::F32) => Float((value as f32).into()),
             (Integer(value), Head::F64) => Float(value as f64),
-            (Float(value), Head::Int(int)) if !int.is_pointer_sized() => Integer((value as i128).clamp(int.min(), int.max())),
+            (Float(value), Head::Int(int)) if !int.is_pointer_sized() => {
+                Integer((value as i128).clamp(int.min(), int.max()))
+            }
             (Float(value), Head::Int(_)) => Integer(value as i128),
             (Float(value), _) => Float(rounded(value, head)),
             _ => return None,
         },
-        Kind::Builtin(entry, operands, _) if entry.name == "len" && operands[0].ty.is(Head::Array) && operands[0].is_place() => {
+        Kind::Builtin(entry, operands, _)
+            if entry.name == "len" && operands[0].ty.is(Head::Array) && operands[0].is_place() =>
+        {
             Integer(operands[0].ty.argument(1).value()?)
         }
-        Kind::Builtin(entry, operands, _) => match (entry.name, &operands.iter().map(of).collect::<Option<Vec<_>>>()?[..]) {
-            ("from_f32", [Float(value)]) => Float(rounded(*value, head)),
-            ("len", [List(list)]) if operands[0].ty.is(Head::Slice) => Integer(list.len() as i128),
-            ("pow", [Integer(base), Integer(exponent)]) => Integer(base.checked_pow(*exponent as u32)?),
-            ("div_ceil", [Integer(a), Integer(b)]) => Integer((a + b - 1).checked_div(*b)?),
-            ("ilog2", [Integer(value)]) => Integer(value.checked_ilog2()?.into()),
-            _ => return None,
-        },
+        Kind::Builtin(entry, operands, _) => {
+            match (entry.name, &operands.iter().map(of).collect::<Option<Vec<_>>>()?[..]) {
+                ("from_f32", [Float(value)]) => Float(rounded(*value, head)),
+                ("len", [List(list)]) if operands[0].ty.is(Head::Slice) => Integer(list.len() as i128),
+                ("pow", [Integer(base), Integer(exponent)]) => Integer(base.checked_pow(*exponent as u32)?),
+                ("div_ceil", [Integer(a), Integer(b)]) => Integer((a + b - 1).checked_div(*b)?),
+                ("ilog2", [Integer(value)]) => Integer(value.checked_ilog2()?.into()),
+                _ => return None,
+            }
+        }
         _ => return None,
     };
     Some(value).filter(|value| matches!(value, List(_)) || fits(value, ty))
 }
 
 fn is_derived_equality<'a>(items: &'a Items<'a>, ty: &Ty, operator: Operator) -> bool {
-    matches!(operator.symbol, "==" | "!=") && matches!(Record::of(items, ty), Some(Ok(record)) if record.derives("PartialEq"))
+    matches!(operator.symbol, "==" | "!=")
+        && matches!(Record::of(items, ty), Some(Ok(record)) if record.derives("PartialEq"))
 }
 
 fn operate(left: Value, operator: Operator, right: Value, ty: &Ty) -> Option<Value> {

@@ -23,8 +23,9 @@ impl Checker<'_> {
                 Expr::new(Kind::Matches(self.pattern(&test.pat, &value.ty), value), Head::Bool, span)
             }
             E::If(branch) => {
-                let (condition, yes) =
-                    self.scoped(|this| (this.expr_as(&branch.cond, &Head::Bool.into()), this.block(&branch.then_branch, None, hint)));
+                let (condition, yes) = self.scoped(|this| {
+                    (this.expr_as(&branch.cond, &Head::Bool.into()), this.block(&branch.then_branch, None, hint))
+                });
                 let Some((_, no)) = &branch.else_branch else {
                     return Ok(Expr::new(Kind::If(condition, self.coerce(yes, &Ty::unit())?, None), Ty::unit(), span));
                 };
@@ -45,9 +46,11 @@ impl Checker<'_> {
             }
             E::ForLoop(each) => {
                 let source = self.expr(&each.expr);
-                let (iterator, item) = self.iterator(source).unwrap_or_else(|problem| (self.recover(Err(problem)), Head::Refused.into()));
-                let ((pattern, body), label) =
-                    self.labelled(each.label.as_ref(), true, |this| (this.pattern(&each.pat, &item), this.loop_body(&each.body)));
+                let (iterator, item) =
+                    self.iterator(source).unwrap_or_else(|problem| (self.recover(Err(problem)), Head::Refused.into()));
+                let ((pattern, body), label) = self.labelled(each.label.as_ref(), true, |this| {
+                    (this.pattern(&each.pat, &item), this.loop_body(&each.body))
+                });
                 Expr::new(Kind::For { label: label.id, pattern, iterator, body }, Ty::unit(), span)
             }
             E::Break(exit) => {
@@ -57,7 +60,9 @@ impl Checker<'_> {
                 self.labels[at].ty = ty.or(value.is_none().then(Ty::unit));
                 Expr::new(Kind::Break(self.labels[at].id, value), never, span)
             }
-            E::Continue(next) => Expr::new(Kind::Continue(self.labels[self.label(next.label.as_ref(), span)?].id), never, span),
+            E::Continue(next) => {
+                Expr::new(Kind::Continue(self.labels[self.label(next.label.as_ref(), span)?].id), never, span)
+            }
             E::Return(exit) => {
                 let result = self.result.clone();
                 Expr::new(Kind::Return(exit.expr.as_ref().map(|value| self.expr_as(value, &result))), never, span)
@@ -68,8 +73,16 @@ impl Checker<'_> {
                 same(&self.result, &Ty::new(Head::Option, [Ty::fresh()]), span)?;
                 Expr::new(Kind::Try(value), ty, span)
             }
-            E::Unsafe(block) => return refuse(&block.unsafe_token, "`unsafe` does not export", "use an edge's `cast`, or `to_bits`"),
-            _ => return refuse(expr, "this kind of expression does not export", "write it with loops, branches and calls"),
+            E::Unsafe(block) => {
+                return refuse(&block.unsafe_token, "`unsafe` does not export", "use an edge's `cast`, or `to_bits`");
+            }
+            _ => {
+                return refuse(
+                    expr,
+                    "this kind of expression does not export",
+                    "write it with loops, branches and calls",
+                );
+            }
         })
     }
 
@@ -90,7 +103,12 @@ impl Checker<'_> {
         self.recover(body)
     }
 
-    fn labelled<T>(&mut self, name: Option<&syn::Label>, is_loop: bool, check: impl FnOnce(&mut Self) -> T) -> (T, Label) {
+    fn labelled<T>(
+        &mut self,
+        name: Option<&syn::Label>,
+        is_loop: bool,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Label) {
         let (id, name): (LabelId, _) = (self.label_count, name.map(|label| label.name.ident.to_string()));
         self.label_count += 1;
         self.labels.push(Label { id, name, is_loop, ty: None });
@@ -107,7 +125,8 @@ impl Checker<'_> {
 
     pub(super) fn block(&mut self, block: &syn::Block, name: Option<&syn::Label>, hint: Option<&Ty>) -> Expr {
         let ((statements, tail), mut label) = self.labelled(name, false, |this| this.statements(block, hint));
-        let diverges = statements.iter().any(|statement| matches!(statement, Statement::Expr(expr) if expr.ty.is(Head::Never)));
+        let diverges =
+            statements.iter().any(|statement| matches!(statement, Statement::Expr(expr) if expr.ty.is(Head::Never)));
         let tail = tail.map(|tail| self.join(&mut label.ty, tail, None));
         let ty = label.ty.unwrap_or_else(|| if diverges || tail.is_some() { Head::Never.into() } else { Ty::unit() });
         Expr::new(Kind::Block { statements, tail, label: name.map(|_| label.id) }, ty, block.brace_token.span.join())
@@ -150,7 +169,8 @@ impl Checker<'_> {
             pattern => (pattern, Ty::fresh()),
         };
         let value = local.init.as_ref().map(|init| self.expr_as(&init.expr, &ty));
-        let otherwise = local.init.as_ref().and_then(|init| init.diverge.as_ref()).map(|(_, otherwise)| self.expr(otherwise));
+        let otherwise =
+            local.init.as_ref().and_then(|init| init.diverge.as_ref()).map(|(_, otherwise)| self.expr(otherwise));
         Statement::Let { pattern: self.pattern(pattern, &ty), value, otherwise }
     }
 
@@ -158,27 +178,41 @@ impl Checker<'_> {
     pub(super) fn choice(&mut self, subject: &syn::Expr, arms: &[syn::Arm], hint: Option<&Ty>, span: Span) -> Expr {
         let (mut subject, mut statements, mut ty) = (self.expr(subject), Vec::new(), None);
         // No arm can change a variable before one has been chosen.
-        if !matches!(*subject.kind, Kind::Variable(_) | Kind::Field(_) | Kind::ValueOf(_) | Kind::Constant(..) | Kind::SizeOf(_)) {
+        if !matches!(
+            *subject.kind,
+            Kind::Variable(_) | Kind::Field(_) | Kind::ValueOf(_) | Kind::Constant(..) | Kind::SizeOf(_)
+        ) {
             let (pattern, variable) = self.temporary("subject", &subject);
-            statements.push(Statement::Let { pattern, value: Some(std::mem::replace(&mut subject, variable)), otherwise: None });
+            statements.push(Statement::Let {
+                pattern,
+                value: Some(std::mem::replace(&mut subject, variable)),
+                otherwise: None,
+            });
         }
         let mut branches = Vec::new();
         for (at, arm) in arms.iter().enumerate() {
             self.notes.problems.extend(check_attributes(&arm.attrs).err());
             branches.push(self.scoped(|this| {
-                let (pattern, guard) = if let syn::Pat::Guard(it) = &arm.pat { (&*it.pat, Some(&it.guard)) } else { (&arm.pat, None) };
+                let (pattern, guard) =
+                    if let syn::Pat::Guard(it) = &arm.pat { (&*it.pat, Some(&it.guard)) } else { (&arm.pat, None) };
                 let (pattern, span) = (this.pattern(pattern, &subject.ty), pattern.span());
                 let test = if at + 1 == arms.len() && guard.is_none() { Kind::Binds } else { Kind::Matches };
                 let mut condition = Expr::new(test(pattern, subject.clone()), Head::Bool, span);
                 if let Some(guard) = guard {
-                    condition = Expr::new(Kind::Binary(condition, AND, this.expr_as(guard, &Head::Bool.into())), Head::Bool, span);
+                    condition = Expr::new(
+                        Kind::Binary(condition, AND, this.expr_as(guard, &Head::Bool.into())),
+                        Head::Bool,
+                        span,
+                    );
                 }
                 let body = this.expr_with(&arm.body, hint);
                 (condition, this.join(&mut ty, body, hint))
             }));
         }
         let ty = ty.unwrap_or(Head::Never.into());
-        let chain = branches.into_iter().rfold(None, |rest, (condition, body)| Some(Expr::new(Kind::If(condition, body, rest), ty.clone(), span)));
+        let chain = branches
+            .into_iter()
+            .rfold(None, |rest, (condition, body)| Some(Expr::new(Kind::If(condition, body, rest), ty.clone(), span)));
         match chain {
             Some(chain) if statements.is_empty() => chain,
             chain => Expr::block(statements, chain, span),

@@ -56,7 +56,8 @@ impl Checker<'_> {
             E::Range(range) => self.range(range, false),
             E::Tuple(tuple) => {
                 let hints = hint.filter(|hint| hint.is(Head::Tuple)).map(Ty::arguments).unwrap_or_default();
-                let members: Vec<_> = tuple.elems.iter().enumerate().map(|(at, it)| self.expr_with(it, hints.get(at))).collect();
+                let members: Vec<_> =
+                    tuple.elems.iter().enumerate().map(|(at, it)| self.expr_with(it, hints.get(at))).collect();
                 let ty = Ty::new(Head::Tuple, members.iter().map(|member| member.ty.clone()));
                 Ok(aggregate(members, ty, span))
             }
@@ -85,12 +86,17 @@ impl Checker<'_> {
         let byte = |value: u8| Expr::new(Kind::Literal(value.to_string()), Int { name: "u8", bits: 8 }, span);
         let (digits, suffix, open) = match literal {
             // Masks and hashes are easier to read as they are written.
-            Lit::Int(int) if int.to_string().starts_with("0x") && let Ok(value) = int.base10_parse::<u128>() => {
+            Lit::Int(int)
+                if int.to_string().starts_with("0x")
+                    && let Ok(value) = int.base10_parse::<u128>() =>
+            {
                 (format!("{value:#X}"), int.suffix(), Open::Integer)
             }
             Lit::Int(int) => (int.base10_digits().to_owned(), int.suffix(), Open::Integer),
             Lit::Float(float) => (float.base10_digits().to_owned(), float.suffix(), Open::Float),
-            Lit::Bool(truth) => return Ok(Expr::new(Kind::Value(Value::Integer(truth.value.into())), Head::Bool, span)),
+            Lit::Bool(truth) => {
+                return Ok(Expr::new(Kind::Value(Value::Integer(truth.value.into())), Head::Bool, span));
+            }
             Lit::Byte(value) => return Ok(byte(value.value())),
             Lit::ByteStr(text) => {
                 let bytes: Vec<_> = text.value().into_iter().map(byte).collect();
@@ -115,7 +121,9 @@ impl Checker<'_> {
             match expr {
                 syn::Expr::Paren(inner) => takes_type(&inner.expr),
                 syn::Expr::Unary(inner) => takes_type(&inner.expr),
-                syn::Expr::Block(inner) => matches!(inner.block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if takes_type(tail)),
+                syn::Expr::Block(inner) => {
+                    matches!(inner.block.stmts.last(), Some(syn::Stmt::Expr(tail, None)) if takes_type(tail))
+                }
                 _ => matches!(expr, syn::Expr::Lit(_)),
             }
         }
@@ -154,7 +162,8 @@ impl Checker<'_> {
     fn member(&mut self, field: &syn::ExprField) -> Checked<Expr> {
         let (base, name, span) = (self.expr(&field.base).peeled(), member_name(&field.member), field.span());
         if let (Kind::This, Some(declaration)) = (&*base.kind, self.declaration) {
-            let at = declaration.fields.iter().position(|field| field.name == name).ok_or_else(|| unknown_type(span))?;
+            let at =
+                declaration.fields.iter().position(|field| field.name == name).ok_or_else(|| unknown_type(span))?;
             return Ok(Expr::new(Kind::Field(at), declaration.fields[at].ty.clone(), span));
         }
         let ty = match (base.ty.head(), name.as_str()) {
@@ -167,7 +176,13 @@ impl Checker<'_> {
                 let record = Record::of(self.context.items, &base.ty).transpose()?;
                 match record.iter().flat_map(|record| &record.variants[0].members).find(|(own, _)| *own == name) {
                     Some((_, ty)) => ty.clone(),
-                    None => return refuse(field, format!("`{name}` is not a member of its own"), "name the member that has it"),
+                    None => {
+                        return refuse(
+                            field,
+                            format!("`{name}` is not a member of its own"),
+                            "name the member that has it",
+                        );
+                    }
                 }
             }
         };
@@ -187,10 +202,17 @@ impl Checker<'_> {
             let base = self.expr_as(rest, &ty);
             let source = if let Kind::Deref(reference) = &*base.kind { reference } else { &base };
             if !matches!(*source.kind, Kind::Variable(_) | Kind::Constant(..) | Kind::Default | Kind::Refused) {
-                return refuse(rest, "after `..`, only a variable, a constant or a derived default exports", "put it in a `let` first");
+                return refuse(
+                    rest,
+                    "after `..`, only a variable, a constant or a derived default exports",
+                    "put it in a `let` first",
+                );
             }
-            let missing: Vec<_> = (0..declared.len()).filter(|at| members.iter().all(|(given, _)| given != at)).collect();
-            members.extend(missing.into_iter().map(|at| (at, base.clone().member(declared[at].0.clone(), declared[at].1.clone()))));
+            let missing: Vec<_> =
+                (0..declared.len()).filter(|at| members.iter().all(|(given, _)| given != at)).collect();
+            members.extend(
+                missing.into_iter().map(|at| (at, base.clone().member(declared[at].0.clone(), declared[at].1.clone()))),
+            );
         }
         Ok(Expr::new(if record.is_enum { Kind::Variant(variant, members) } else { Kind::Aggregate(members) }, ty, span))
     }

@@ -46,7 +46,11 @@ impl<'a> FunctionSyntax<'a> {
     }
 
     /// `outer` is the context of the item, which for a method has the parameters of its `impl`.
-    pub(super) fn lower(self, mut outer: Context<'a>, arguments: &mut impl Iterator<Item = Ty>) -> Checked<Signature<'a>> {
+    pub(super) fn lower(
+        self,
+        mut outer: Context<'a>,
+        arguments: &mut impl Iterator<Item = Ty>,
+    ) -> Checked<Signature<'a>> {
         match self.definition.item {
             Item::Fn(_) => self.definition.check(self.attributes)?,
             _ => check_attributes(self.attributes)?,
@@ -70,14 +74,17 @@ impl<'a> FunctionSyntax<'a> {
     /// What has been registered by the innermost marked function or `impl` that holds this one, or is it.
     fn mark(self, items: &Items<'a>) -> Option<&'static EmbeddedFile> {
         let (file, own) = (self.definition.file, self.signature.ident.span());
-        let holds = |braces: &syn::token::Brace| (braces.span.open().start()..braces.span.close().start()).contains(&own.start());
-        let around = items.all().filter(|(_, other)| std::ptr::eq(other.file, file)).filter_map(|(_, other)| match other.item {
-            Item::Impl(block) if holds(&block.brace_token) => file.mark_at(block.impl_token.span),
-            Item::Fn(function) if holds(&function.block.brace_token) && function.sig.constness.is_none() => {
-                file.mark_at(function.sig.ident.span())
-            }
-            _ => None,
-        });
+        let holds = |braces: &syn::token::Brace| {
+            (braces.span.open().start()..braces.span.close().start()).contains(&own.start())
+        };
+        let around =
+            items.all().filter(|(_, other)| std::ptr::eq(other.file, file)).filter_map(|(_, other)| match other.item {
+                Item::Impl(block) if holds(&block.brace_token) => file.mark_at(block.impl_token.span),
+                Item::Fn(function) if holds(&function.block.brace_token) && function.sig.constness.is_none() => {
+                    file.mark_at(function.sig.ident.span())
+                }
+                _ => None,
+            });
         // The macro does not go into an `impl` that is inside a body.
         match self.definition.item {
             Item::Impl(block) => file.mark_at(own).or(file.mark_at(block.impl_token.span)),
@@ -87,12 +94,23 @@ impl<'a> FunctionSyntax<'a> {
 }
 
 /// The context inside an item. That of an `impl` has its parameters, with the next of `arguments`, and its `Self`.
-fn enter<'a>(items: &'a Items<'a>, definition: Definition<'a>, arguments: &mut impl Iterator<Item = Ty>) -> Checked<Context<'a>> {
+fn enter<'a>(
+    items: &'a Items<'a>,
+    definition: Definition<'a>,
+    arguments: &mut impl Iterator<Item = Ty>,
+) -> Checked<Context<'a>> {
     let mut context = Context::of(items, definition);
     if let Item::Impl(block) = definition.item {
         definition.check(&block.attrs)?;
         context.declare(&block.generics, arguments)?;
         context.self_type = Some(context.lower(&block.self_ty)?);
+        for member in &block.items {
+            if let ImplItem::Type(alias) = member
+                && let Ok(ty) = context.lower(&alias.ty)
+            {
+                context.associated.push((name_of(&alias.ident), ty));
+            }
+        }
     }
     Ok(context)
 }
@@ -113,7 +131,9 @@ pub(in crate::export::body) fn members_named<'a>(items: &'a Items<'a>, ty: &Ty, 
     for (item, definition) in items.all() {
         let Item::Impl(block) = definition.item else { continue };
         for (at, syntax) in block.items.iter().enumerate() {
-            let (ImplItem::Fn(syn::ImplItemFn { sig: syn::Signature { ident, .. }, .. }) | ImplItem::Const(syn::ImplItemConst { ident, .. })) = syntax else {
+            let (ImplItem::Fn(syn::ImplItemFn { sig: syn::Signature { ident, .. }, .. })
+            | ImplItem::Const(syn::ImplItemConst { ident, .. })) = syntax
+            else {
                 continue;
             };
             if name_of(ident) == name
@@ -145,7 +165,8 @@ pub(in crate::export::body) fn check_function<'a>(
     }
     // The macro leaves a `const fn` as it is.
     let is_marked = mark.is_some() && syntax.signature.constness.is_none();
-    let mut checker = Checker { declaration: Some(declaration), is_marked, result: result.clone(), ..Checker::new(context) };
+    let mut checker =
+        Checker { declaration: Some(declaration), is_marked, result: result.clone(), ..Checker::new(context) };
     let pattern = |(input, ty): (&FnArg, Ty)| match input {
         FnArg::Typed(typed) => checker.pattern(&typed.pat, &ty),
         FnArg::Receiver(receiver) => checker.receiver(receiver.mutability.is_some(), ty, receiver.span()),

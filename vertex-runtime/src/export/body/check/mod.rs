@@ -23,7 +23,7 @@ pub(super) use annotations::{Context, quarters};
 pub(super) use constants::evaluate;
 pub(super) use functions::{FunctionSyntax, check_function, members_named};
 use proc_macro2::Span;
-pub(super) use records::{Record};
+pub(super) use records::Record;
 
 use self::operators::Obligation;
 use super::{
@@ -70,6 +70,8 @@ struct Checker<'a> {
     obligations: Vec<(Obligation, Span)>,
     /// The types of literals with no suffix.
     literals: Vec<(Ty, Span)>,
+    /// Types that must be elements. A float among them is an `f32`.
+    elements: Vec<Ty>,
     notes: Notes,
 }
 
@@ -88,6 +90,7 @@ impl<'a> Checker<'a> {
             result: Ty::unit(),
             obligations: Vec::new(),
             literals: Vec::new(),
+            elements: Vec::new(),
             notes: Notes::default(),
         }
     }
@@ -140,6 +143,10 @@ impl<'a> Checker<'a> {
     /// Gives Rust's defaults to the numbers that are still open, and settles what that decides.
     fn finish(&mut self, allows_doubles: bool) {
         self.settle();
+        for ty in self.elements.iter().filter(|ty| ty.state() == Err(Open::Float)) {
+            ty.unify(&Head::F32.into());
+        }
+        self.settle();
         let is_sound = self.notes.problems.is_empty();
         for (ty, span) in std::mem::take(&mut self.literals) {
             match ty.state() {
@@ -176,9 +183,17 @@ fn same(given: &Ty, wanted: &Ty, span: Span) -> Checked<()> {
 }
 
 pub(super) fn unknown_type(span: Span) -> Problem {
-    Problem::new(&span, "the type of this is not known to the export", "write the type, as in `let x: f32` or `|i: usize|`")
+    Problem::new(
+        &span,
+        "the type of this is not known to the export",
+        "write the type, as in `let x: f32` or `|i: usize|`",
+    )
 }
 
 pub(super) fn doubles(span: Span) -> Problem {
-    Problem::new(&span, "this is an `f64`, which a tile has only in software", "compute in `f32`, and write a literal as `0.5_f32`")
+    Problem::new(
+        &span,
+        "this is an `f64`, which a tile has only in software",
+        "compute in `f32`, and write a literal as `0.5_f32`",
+    )
 }

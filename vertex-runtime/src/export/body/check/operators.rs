@@ -126,7 +126,9 @@ impl Checker<'_> {
                 same(&Ty::new(Head::Array, [Int::named("u8")?.into(), len]), result, span)
             }
             Obligation::Zeroed(ty) if self.is_zeroed(ty)? => Ok(()),
-            Obligation::Zeroed(ty) => refuse(&span, format!("the default of `{ty}` is not known"), "write the value out"),
+            Obligation::Zeroed(ty) => {
+                refuse(&span, format!("the default of `{ty}` is not known"), "write the value out")
+            }
         })
     }
 
@@ -173,7 +175,11 @@ impl Checker<'_> {
         members.retain(|member| member.of_trait.as_deref() == Some(name) && self.may_take(member, &operands));
         match members.pop() {
             Some(member) if members.is_empty() => self.call_member(member, &receiver, operands, &[], &[], span),
-            _ => refuse(&span, format!("no single `impl {name}` for these operands was found"), "call a method in its place"),
+            _ => refuse(
+                &span,
+                format!("no single `impl {name}` for these operands was found"),
+                "call a method in its place",
+            ),
         }
     }
 
@@ -185,7 +191,13 @@ impl Checker<'_> {
             _ if operand.ty.is_reference() => return Ok(operand.dereferenced()),
             // The `min` or `max` of two references has been taken as that of their values.
             _ if operand.ty.is_scalar() || operand.ty.is(Head::Refused) => return Ok(operand),
-            _ => return refuse(expr, format!("a `{}` cannot be dereferenced in an export", operand.ty), "use a plain reference"),
+            _ => {
+                return refuse(
+                    expr,
+                    format!("a `{}` cannot be dereferenced in an export", operand.ty),
+                    "use a plain reference",
+                );
+            }
         };
         if is_record(&operand) {
             return self.overloaded(name, vec![operand], span);
@@ -210,7 +222,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn assign(&mut self, place: Expr, value: &syn::Expr, span: Span) -> Checked<Expr> {
-        let may_take_lanes = matches!(&*place.kind, Kind::Index(base, _) if base.ty.is(Head::Edge) || base.ty.is_open());
+        let may_take_lanes =
+            matches!(&*place.kind, Kind::Index(base, _) if base.ty.is(Head::Edge) || base.ty.is_open());
         let value = if may_take_lanes { self.expr(value) } else { self.expr_as(value, &place.ty) };
         if may_take_lanes && !value.ty.is(Head::Never) {
             self.require(Obligation::Stored(value.ty.clone(), place.ty.clone()), value.span);
@@ -240,7 +253,11 @@ fn indexed(base: &Ty, index: &Ty, span: Span) -> Checked<Ty> {
         (Some(Edge | Padded), Some(LaneIndex)) | (Some(Edge), Some(Strided)) => Ok(Ty::new(Lanes, [base.argument(0)])),
         (Some(Edge | Slice), _) if is_range && is_count(&index.argument(0)) => Ok(base.clone()),
         (Some(Edge | Padded | Rows | Array | Slice | Packed), _) if is_count(index) => Ok(base.argument(0)),
-        _ => refuse(&span, format!("indexing a `{base}` with a `{index}` does not export"), "index with a `usize` or with `a..b`"),
+        _ => refuse(
+            &span,
+            format!("indexing a `{base}` with a `{index}` does not export"),
+            "index with a `usize` or with `a..b`",
+        ),
     }
 }
 
@@ -262,7 +279,10 @@ fn binary(operator: Operator, left: &Ty, right: &Ty, result: &Ty, span: Span) ->
         _ if left.is_open() => None,
         _ if is_index(left) || is_index(right) => {
             let (index, offset) = if is_index(left) { (left, right) } else { (right, left) };
-            gives(same(offset, &Int::USIZE.into(), span), &if operator.symbol == "*" { Strided.into() } else { index.clone() })
+            gives(
+                same(offset, &Int::USIZE.into(), span),
+                &if operator.symbol == "*" { Strided.into() } else { index.clone() },
+            )
         }
         _ if right.is_open() => None,
         (Some(Lanes), _) => gives(same(&element_of(right), &left.argument(0), span), left),
@@ -271,6 +291,10 @@ fn binary(operator: Operator, left: &Ty, right: &Ty, result: &Ty, span: Span) ->
         (Some(Packed | Mask), _) => gives(same(right, left, span), left),
         _ if left.is_integer() && operator.class == Class::Shift => gives(Ok(()), left),
         _ if left.is_scalar() => gives(same(right, left, span), left),
-        _ => Some(refuse(&span, format!("`{}` of a `{left}` does not export", operator.symbol), "write it for each member")),
+        _ => Some(refuse(
+            &span,
+            format!("`{}` of a `{left}` does not export", operator.symbol),
+            "write it for each member",
+        )),
     }
 }

@@ -20,15 +20,32 @@ pub(super) enum Named {
 }
 
 /// The traits through which a path can reach an entry of the table.
-const TRAITS: [&str; 13] =
-    ["Clone", "Convert", "Default", "Float", "From", "Integer", "Into", "Iterator", "Number", "Ord", "Ordered", "PartialOrd", "Element"];
+const TRAITS: [&str; 13] = [
+    "Clone",
+    "Convert",
+    "Default",
+    "Float",
+    "From",
+    "Integer",
+    "Into",
+    "Iterator",
+    "Number",
+    "Ord",
+    "Ordered",
+    "PartialOrd",
+    "Element",
+];
 
 impl<'a> Checker<'a> {
     pub(super) fn variable(&self, path: &syn::Path) -> Checked<Option<VariableId>> {
         let Some(name) = path.get_ident().map(name_of) else { return Ok(None) };
         let variable = self.visible.iter().rev().copied().find(|&id| self.variables[id].name == name);
         if variable.is_some() && self.context.items.is_local(self.context.scope, &name, self.home) {
-            return refuse(path, format!("`{name}` is both a variable and an item of this function"), "rename one of them");
+            return refuse(
+                path,
+                format!("`{name}` is both a variable and an item of this function"),
+                "rename one of them",
+            );
         }
         Ok(variable)
     }
@@ -47,12 +64,16 @@ impl<'a> Checker<'a> {
         if let Some(qself) = qself {
             return Ok(Named::Member(context.lower(&qself.ty)?, last));
         }
-        if let [word] = owner && (word == "Self" || context.parameter(word).is_some()) {
+        if let [word] = owner
+            && (word == "Self" || context.parameter(word).is_some())
+        {
             return Ok(Named::Member(context.lower_path(path, 1)?, last));
         }
         match context.items.resolve(context.scope, &words, Namespace::Values) {
             Target::Item(id) => Ok(Named::Item(id)),
-            Target::Member(id, name) if owner.is_empty() => Ok(Named::Member(context.of_item(id, Vec::new(), path)?, name)),
+            Target::Member(id, name) if owner.is_empty() => {
+                Ok(Named::Member(context.of_item(id, Vec::new(), path)?, name))
+            }
             Target::Member(_, name) => Ok(Named::Member(context.lower_path(path, owner.len())?, name)),
             Target::Path(full) if let Some(name) = library_name(&full) => Ok(match name.split_once("::") {
                 Some((of, last)) if TRAITS.contains(&of) => Named::Member(Ty::fresh(), last.to_owned()),
@@ -67,7 +88,11 @@ impl<'a> Checker<'a> {
                 }
                 _ => Named::Library(name),
             }),
-            Target::Unclear => refuse(path, format!("what `{}` names depends on a `cfg` or a glob", words.join("::")), "give it one definition, and import it by name"),
+            Target::Unclear => refuse(
+                path,
+                format!("what `{}` names depends on a `cfg` or a glob", words.join("::")),
+                "give it one definition, and import it by name",
+            ),
             Target::Path(_) => Err(not_found(path, &words.join("::"))),
         }
     }
@@ -83,7 +108,8 @@ impl<'a> Checker<'a> {
         };
         let unknown = || not_found(path, &words_of(path).join("::"));
         let record = Record::of(self.context.items, &ty).ok_or_else(unknown)??;
-        let variant = variant.map_or(Some(0).filter(|_| !record.is_enum), |name| record.variant(&name)).ok_or_else(unknown)?;
+        let variant =
+            variant.map_or(Some(0).filter(|_| !record.is_enum), |name| record.variant(&name)).ok_or_else(unknown)?;
         Ok((ty, record, variant))
     }
 
@@ -92,7 +118,11 @@ impl<'a> Checker<'a> {
         if let Some(id) = self.variable(path)? {
             let (variable, ty) = (&self.variables[id], self.variables[id].ty.clone());
             let is_vertex = variable.name == "self" && self.is_vertex(&ty);
-            return Ok(if is_vertex { Expr::new(Kind::This, ty.peeled(), span) } else { Expr::new(Kind::Variable(id), ty, span) });
+            return Ok(if is_vertex {
+                Expr::new(Kind::This, ty.peeled(), span)
+            } else {
+                Expr::new(Kind::Variable(id), ty, span)
+            });
         }
         if let Some(parameter) = path.get_ident().and_then(|ident| self.context.parameter(&name_of(ident)))
             && let Some(ty) = &parameter.ty
@@ -111,15 +141,22 @@ impl<'a> Checker<'a> {
             }
             Named::Library(name) => self.table_constant(None, &name, span).unwrap_or_else(|| Err(not_a_value(expr))),
             Named::Item(id) => match self.context.items.get(id).item {
-                Item::Struct(item) if item.fields.is_empty() => Ok(Expr::new(Kind::Aggregate(Vec::new()), self.constructor(path)?.0, span)),
+                Item::Struct(item) if item.fields.is_empty() => {
+                    Ok(Expr::new(Kind::Aggregate(Vec::new()), self.constructor(path)?.0, span))
+                }
                 _ => self.item_constant(id, expr).unwrap_or_else(|| Err(not_a_value(expr))),
             },
             Named::Member(ty, name) => {
-                if let Some(at) = ["Less", "Equal", "Greater"].iter().position(|it| *it == name && ty.is(Head::Ordering)) {
+                if let Some(at) =
+                    ["Less", "Equal", "Greater"].iter().position(|it| *it == name && ty.is(Head::Ordering))
+                {
                     return Ok(Expr::new(Kind::Value(Value::Integer(at as i128)), ty, span));
                 }
                 // The vertex is no record, since its fields are views.
-                if !self.is_vertex(&ty) && let Some(Ok(record)) = Record::of(self.context.items, &ty) && let Some(variant) = record.variant(&name) {
+                if !self.is_vertex(&ty)
+                    && let Some(Ok(record)) = Record::of(self.context.items, &ty)
+                    && let Some(variant) = record.variant(&name)
+                {
                     return Ok(Expr::new(Kind::Variant(variant, Vec::new()), ty, span));
                 }
                 self.member_constant(&ty, &name, expr).unwrap_or_else(|| {

@@ -74,7 +74,10 @@ impl Checker<'_> {
             }
             Pat::Reference(reference) => {
                 let referent = Ty::fresh();
-                expect(if reference.mutability.is_some() { Head::Mut } else { Head::Ref }, std::slice::from_ref(&referent))?;
+                expect(
+                    if reference.mutability.is_some() { Head::Mut } else { Head::Ref },
+                    std::slice::from_ref(&referent),
+                )?;
                 Shape::Deref(self.pattern_in(&reference.pat, &referent, None))
             }
             Pat::Or(either) => {
@@ -97,11 +100,20 @@ impl Checker<'_> {
                 let members = self.sequence(tuple.elems.iter().collect(), &ty.arguments(), mode, span)?;
                 Shape::Members(members.into_iter().map(|(at, member)| (at.to_string(), member)).collect())
             }
+            Pat::Slice(slice) if ty.is(Head::Slice) => {
+                let rest = slice.elems.iter().position(is_rest);
+                let len = slice.elems.len() - usize::from(rest.is_some());
+                let elements = self.sequence(slice.elems.iter().collect(), &vec![ty.argument(0); len], mode, span)?;
+                let position =
+                    |at: usize| at as isize - if rest.is_some_and(|rest| at >= rest) { len as isize } else { 0 };
+                Shape::Slice {
+                    len,
+                    is_open: rest.is_some(),
+                    elements: elements.into_iter().map(|(at, it)| (position(at), it)).collect(),
+                }
+            }
             Pat::Slice(array) => {
                 let (element, len) = (Ty::fresh(), Ty::fresh());
-                if ty.is(Head::Slice) {
-                    return refuse(array, "a pattern for a slice does not export", "test its `len()`, and index it");
-                }
                 expect(Head::Array, &[element.clone(), len.clone()])?;
                 if !array.elems.iter().any(is_rest) {
                     len.unify(&Ty::constant(array.elems.len()));
@@ -116,19 +128,25 @@ impl Checker<'_> {
                 let mut members = Vec::new();
                 for field in &literal.fields {
                     check_attributes(&field.attrs)?;
-                    let declared = record.variants[variant].members.iter().find(|(name, _)| *name == member_name(&field.member));
+                    let declared =
+                        record.variants[variant].members.iter().find(|(name, _)| *name == member_name(&field.member));
                     let (name, ty) = declared.ok_or_else(|| unknown_type(field.span()))?;
                     members.push((name.clone(), self.pattern_in(&field.pat, ty, mode)));
                 }
                 if record.is_enum { Shape::Variant(variant, members) } else { Shape::Members(members) }
             }
-            Pat::Ident(name) => self.equal(&syn::Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: name.ident.clone().into() }), ty),
+            Pat::Ident(name) => self.equal(
+                &syn::Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: name.ident.clone().into() }),
+                ty,
+            ),
             Pat::Path(path) => self.equal(&syn::Expr::Path(path.clone()), ty),
             Pat::Lit(literal) => self.equal(&syn::Expr::Lit(literal.clone()), ty),
             Pat::Range(range) => {
                 let upper = if matches!(range.limits, syn::RangeLimits::Closed(_)) { "<=" } else { "<" };
                 let ends = [(">=", &range.start), (upper, &range.end)];
-                Shape::Compare(ends.into_iter().filter_map(|(test, end)| Some((test, self.expr_as(end.as_ref()?, ty)))).collect())
+                Shape::Compare(
+                    ends.into_iter().filter_map(|(test, end)| Some((test, self.expr_as(end.as_ref()?, ty)))).collect(),
+                )
             }
             _ => return Err(unsupported(pattern)),
         })
@@ -168,7 +186,13 @@ impl Checker<'_> {
     }
 
     /// Patterns for some of `types`, each with its position. One of them may be `..`.
-    fn sequence(&mut self, patterns: Vec<&Pat>, types: &[Ty], mode: BindingMode, span: Span) -> Checked<Vec<(usize, Pattern)>> {
+    fn sequence(
+        &mut self,
+        patterns: Vec<&Pat>,
+        types: &[Ty],
+        mode: BindingMode,
+        span: Span,
+    ) -> Checked<Vec<(usize, Pattern)>> {
         let rest = patterns.iter().position(|pattern| is_rest(pattern)).unwrap_or(patterns.len());
         let mut members = Vec::new();
         for (written, pattern) in patterns.iter().enumerate().filter(|&(at, _)| at != rest) {
@@ -186,7 +210,8 @@ impl Checker<'_> {
             syn::Expr::Infer(_) => Shape::Anything,
             syn::Expr::Tuple(tuple) => {
                 same(ty, &Ty::new(Head::Tuple, tuple.elems.iter().map(|_| Ty::fresh())), span)?;
-                let member = |(at, member)| Ok((usize::to_string(&at), self.assignee(member, &ty.argument(at), assignments)?));
+                let member =
+                    |(at, member)| Ok((usize::to_string(&at), self.assignee(member, &ty.argument(at), assignments)?));
                 Shape::Members(tuple.elems.iter().enumerate().map(member).collect::<Checked<_>>()?)
             }
             syn::Expr::Array(array) => {
@@ -196,7 +221,11 @@ impl Checker<'_> {
             }
             _ => {
                 let place = self.expr(left);
-                let name = if let Kind::Variable(id) = *place.kind { format!("new_{}", self.variables[id].name) } else { "assigned".to_owned() };
+                let name = if let Kind::Variable(id) = *place.kind {
+                    format!("new_{}", self.variables[id].name)
+                } else {
+                    "assigned".to_owned()
+                };
                 let (pattern, value) = self.temporary(&name, &Expr::new(Kind::Refused, ty.clone(), span));
                 match *place.kind {
                     Kind::Index(..) => self.require(Obligation::Stored(ty.clone(), place.ty.clone()), span),
@@ -215,7 +244,11 @@ fn is_rest(pattern: &Pat) -> bool {
 }
 
 fn unsupported(at: &impl Spanned) -> Problem {
-    Problem::new(at, "this kind of pattern does not export", "bind the whole value, and take it apart with `if` and indexing")
+    Problem::new(
+        at,
+        "this kind of pattern does not export",
+        "bind the whole value, and take it apart with `if` and indexing",
+    )
 }
 
 /// Declares the names in a pattern that has been refused, so that their uses are not refused as well.

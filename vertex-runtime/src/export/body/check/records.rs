@@ -7,7 +7,7 @@ use crate::export::body::{
     files::{Checked, check_attributes, listed_in, name_of, refuse, words_of},
     items::{ItemId, Items},
     tree::Value,
-    types::{Head, Ty},
+    types::{Head, Int, Ty},
 };
 
 /// A struct or an enum, for one list of arguments. A struct is taken as having one variant.
@@ -45,12 +45,18 @@ impl<'a> Record<'a> {
             _ => unreachable!("only a struct or an enum is made into such a type"),
         };
         if has_destructor(items, ident) {
-            return refuse(ident, format!("`{ident}` has a destructor, which an export would not run"), "call it explicitly");
+            return refuse(
+                ident,
+                format!("`{ident}` has a destructor, which an export would not run"),
+                "call it explicitly",
+            );
         }
         context.declare(generics, &mut arguments.iter().cloned())?;
+        let tag =
+            listed_in(attributes, "repr").iter().find_map(|word| Int::named(word)).map_or_else(Ty::fresh, Ty::from);
         let mut discriminant = -1;
         let mut variant = |(ident, fields, written): (_, &syn::Fields, Option<&(_, syn::Expr)>)| {
-            discriminant = match written.map(|(_, expr)| evaluate_as(context.clone(), expr, &Ty::fresh())).transpose()? {
+            discriminant = match written.map(|(_, expr)| evaluate_as(context.clone(), expr, &tag)).transpose()? {
                 Some(Value::Integer(value)) => value,
                 _ => discriminant + 1,
             };

@@ -56,7 +56,8 @@ impl Instantiation {
     pub fn for_receiver(entry: &'static Entry, ty: &Ty) -> Option<Self> {
         let this = Self::new(entry);
         let is_range = matches!(ty.head(), Some(Head::Range | Head::RangeInclusive | Head::RangeFrom));
-        let ty = if is_range && this.receiver.is(Head::Iter) { Ty::new(Head::Iter, [ty.argument(0)]) } else { ty.clone() };
+        let ty =
+            if is_range && this.receiver.is(Head::Iter) { Ty::new(Head::Iter, [ty.argument(0)]) } else { ty.clone() };
         (this.receiver.may_be(&ty) && this.admits(&this.receiver, &ty) && this.receiver.unify(&ty)).then_some(this)
     }
 
@@ -105,7 +106,9 @@ impl Instantiation {
             Type::Tuple(tuple) => Ty::new(Head::Tuple, tuple.elems.iter().map(|it| self.lower(it))),
             Type::Array(array) => Ty::new(Head::Array, [self.lower(&array.elem), self.letter("N")]),
             Type::Slice(slice) => Ty::new(Head::Slice, [self.lower(&slice.elem)]),
-            Type::Reference(it) => Ty::new(if it.mutability.is_some() { Head::Mut } else { Head::Ref }, [self.lower(&it.elem)]),
+            Type::Reference(it) => {
+                Ty::new(if it.mutability.is_some() { Head::Mut } else { Head::Ref }, [self.lower(&it.elem)])
+            }
             Type::FnPtr(function) => {
                 let result = self.result(&function.output);
                 Ty::new(Head::Closure, function.inputs.iter().map(|input| self.lower(&input.ty)).chain([result]))
@@ -153,6 +156,7 @@ impl Instantiation {
 fn named(ty: &Type) -> Option<(String, Vec<&Type>)> {
     let Type::Path(ty) = ty else { return None };
     let segment = ty.path.segments.last()?;
-    let types = written_arguments(segment).filter_map(|it| if let syn::GenericArgument::Type(ty) = it { Some(ty) } else { None });
+    let types = written_arguments(segment)
+        .filter_map(|it| if let syn::GenericArgument::Type(ty) = it { Some(ty) } else { None });
     Some((segment.ident.to_string(), types.collect()))
 }

@@ -15,21 +15,32 @@ use crate::export::body::{
 
 impl Writer<'_, '_> {
     pub(super) fn builtin(&mut self, expr: &Expr, entry: &Entry, operands: &[Expr], letters: &[(String, Ty)]) -> Code {
-        let kept = |at| if at == 0 && entry.has(Flag::Changes) && self.root(&operands[0]) != Root::Value { Kept::ByReference } else { Kept::ByValue };
-        let (mut codes, effects) = self.operands(&operands.iter().enumerate().map(|(at, operand)| (operand, kept(at))).collect::<Vec<_>>());
-        let of_closure = operands.iter().zip(effects).rfind(|(operand, _)| operand.ty.peeled().is(Head::Closure)).map(|(_, it)| it);
+        let kept = |at| {
+            if at == 0 && entry.has(Flag::Changes) && self.root(&operands[0]) != Root::Value {
+                Kept::ByReference
+            } else {
+                Kept::ByValue
+            }
+        };
+        let (mut codes, effects) =
+            self.operands(&operands.iter().enumerate().map(|(at, operand)| (operand, kept(at))).collect::<Vec<_>>());
+        let of_closure =
+            operands.iter().zip(effects).rfind(|(operand, _)| operand.ty.peeled().is(Head::Closure)).map(|(_, it)| it);
         let of_closure = of_closure.unwrap_or_default();
         self.check_entry(expr, entry, operands, letters, of_closure);
         self.note_effects(entry, operands);
 
         // Only the receiver comes before a parameter that takes lanes or one value.
         let parameters = entry.signature.split_once('(').map_or("", |(_, rest)| rest).split(", ");
-        for ((code, operand), _) in codes.iter_mut().zip(operands).skip(1).zip(parameters).filter(|(_, it)| it.starts_with("Each<")) {
+        for ((code, operand), _) in
+            codes.iter_mut().zip(operands).skip(1).zip(parameters).filter(|(_, it)| it.starts_with("Each<"))
+        {
             *code = self.spread(code.clone(), &operand.ty, &Head::Lanes.into(), operand.span);
         }
         if entry.has(Flag::Changes) && self.root(&operands[0]) == Root::Constant {
             codes[0] = Code::call("vx::copy", &codes[..1]);
-        } else if entry.has(Flag::Changes) && self.root(&operands[0]) == Root::Value && operands[0].ty.is(Head::Option) {
+        } else if entry.has(Flag::Changes) && self.root(&operands[0]) == Root::Value && operands[0].ty.is(Head::Option)
+        {
             codes[0] = self.lasting_temporary(&codes[0], &operands[0]);
         }
         // Four lanes of the outer loop would be mixed up with those of the inner one.
@@ -45,7 +56,14 @@ impl Writer<'_, '_> {
         self.fill_in(expr, entry, &codes, letters, of_closure.writes())
     }
 
-    fn fill_in(&mut self, expr: &Expr, entry: &Entry, codes: &[Code], letters: &[(String, Ty)], is_ordered: bool) -> Code {
+    fn fill_in(
+        &mut self,
+        expr: &Expr,
+        entry: &Entry,
+        codes: &[Code],
+        letters: &[(String, Ty)],
+        is_ordered: bool,
+    ) -> Code {
         if entry.cpp == "$0" {
             return codes[0].clone();
         }
@@ -61,7 +79,10 @@ impl Writer<'_, '_> {
                 ("order", _) => format!("vx::Order::{}", if is_ordered { "Kept" } else { "Any" }),
                 ("result", _) => self.spell(&expr.ty, expr.span),
                 _ => {
-                    let (_, ty) = letters.iter().find(|(letter, _)| letter == word).expect("the table names only its own letters");
+                    let (_, ty) = letters
+                        .iter()
+                        .find(|(letter, _)| letter == word)
+                        .expect("the table names only its own letters");
                     self.spell(ty, expr.span)
                 }
             };
@@ -71,12 +92,17 @@ impl Writer<'_, '_> {
     }
 
     fn note_effects(&mut self, entry: &Entry, operands: &[Expr]) {
-        let refers = |ty: &Ty| matches!(ty.head(), Some(Head::Edge | Head::Slice | Head::Scalar | Head::Rows | Head::Iter | Head::Mut | Head::Ref));
+        let refers = |ty: &Ty| {
+            matches!(
+                ty.head(),
+                Some(Head::Edge | Head::Slice | Head::Scalar | Head::Rows | Head::Iter | Head::Mut | Head::Ref)
+            )
+        };
         let only_measures = matches!(entry.name, "len" | "is_empty") && !operands[0].ty.is(Head::Iter);
         self.effects.reads |= !only_measures && operands.iter().any(|operand| operand.ty.contains(&refers));
         self.effects.has_lane_loop |= entry.has(Flag::Loops);
         self.effects.has_pattern |= entry.has(Flag::Pattern);
-        
+
         match operands.first() {
             Some(receiver) if entry.has(Flag::Changes) => self.changes(receiver),
             Some(receiver) if entry.has(Flag::Stores) && receiver.ty.is(Head::Slice) => self.changes(receiver),
@@ -95,38 +121,72 @@ impl Writer<'_, '_> {
         }
 
         let Kind::Closure { body, first_variable, .. } = &*comparison.kind else { return false };
-        let Some(Kind::Builtin(entry, operands, _)) = self.simplified(&body.value).map(|it| &*it.kind) else { return false };
+        let Some(Kind::Builtin(entry, operands, _)) = self.simplified(&body.value).map(|it| &*it.kind) else {
+            return false;
+        };
         let mut compared: Vec<_> = operands.iter().map(variable).collect();
         compared.sort_unstable();
         matches!(entry.name, "cmp" | "total_cmp") && compared == [Some(*first_variable), Some(first_variable + 1)]
     }
 
-    fn check_entry(&mut self, expr: &Expr, entry: &Entry, operands: &[Expr], letters: &[(String, Ty)], of_closure: Effects) {
+    fn check_entry(
+        &mut self,
+        expr: &Expr,
+        entry: &Entry,
+        operands: &[Expr],
+        letters: &[(String, Ty)],
+        of_closure: Effects,
+    ) {
         let (name, span, items) = (entry.name, expr.span, self.unit.items);
         let any_letter = |test: fn(&Ty) -> bool| letters.iter().any(|(_, ty)| test(ty));
         if any_letter(|ty| ty.is(Head::F64)) {
             self.recover(Err(doubles(span)), ());
         }
-        if let Some((_, ty)) = letters.iter().find(|(letter, ty)| !class_admits(letter, ty)) {
-            self.refuse(span, format!("`{name}` does not export for a `{ty}`"), "use it on numbers, or write it with a loop");
+        if any_letter(|ty| ty.is_unit() || ty.holds_code()) {
+            self.refuse(
+                span,
+                format!("`{name}` does not export for `()`, a closure or an iterator"),
+                "write it with `if let` or a `for` loop",
+            );
         }
-        if (entry.has(Flag::Wide) || matches!(name, "sum" | "product")) && any_letter(|ty| ty.int().is_some_and(Int::is_pointer_sized)) {
+        if let Some((_, ty)) = letters.iter().find(|(letter, ty)| !class_admits(letter, ty)) {
+            self.refuse(
+                span,
+                format!("`{name}` does not export for a `{ty}`"),
+                "use it on numbers, or write it with a loop",
+            );
+        }
+        if (entry.has(Flag::Wide) || matches!(name, "sum" | "product"))
+            && any_letter(|ty| ty.int().is_some_and(Int::is_pointer_sized))
+        {
             self.needs_mark(&format!("`{name}` of a `usize`"), span);
         }
         if entry.has(Flag::Inexact) && expr.ty.is(Head::F32) {
             self.needs_mark(&format!("`{name}`"), span);
         }
         if entry.has(Flag::Lazy) && of_closure.writes() {
-            self.refuse(span, format!("the closure of this `{name}` may change a variable or an edge"), "make the change in a `for` loop");
+            self.refuse(
+                span,
+                format!("the closure of this `{name}` may change a variable or an edge"),
+                "make the change in a `for` loop",
+            );
         }
         if entry.has(Flag::Loops) && of_closure.has_lane_loop && of_closure.has_pattern {
             self.refuse(span, "this lane loop holds both another and a `cycle`", "make the `cycle` before the loops");
         }
         if entry.has(Flag::Pattern) && !matches!(operands[0].ty.argument(1).value(), Some(1 | 2 | 4) | None) {
-            self.refuse(span, "a tile has four lanes, so the length of a `cycle` must divide 4", "keep the pattern in an array, and use a plain loop");
+            self.refuse(
+                span,
+                "a tile has four lanes, so the length of a `cycle` must divide 4",
+                "keep the pattern in an array, and use a plain loop",
+            );
         }
         if name == "sort_unstable_by" && !self.has_no_ties(&operands[1]) {
-            self.refuse(span, "the order that this leaves ties in is not fixed", "use `sort_by`, or compare whole numbers with `cmp` or `total_cmp`");
+            self.refuse(
+                span,
+                "the order that this leaves ties in is not fixed",
+                "use `sort_by`, or compare whole numbers with `cmp` or `total_cmp`",
+            );
         }
         if entry.has(Flag::Whole) {
             self.refuse_padding(&operands[0].ty.argument(0), span);
@@ -135,7 +195,11 @@ impl Writer<'_, '_> {
             let element = expr.ty.argument(0);
             let [host, tile] = [Layout::on_host(items, &element), Layout::on_tile(items, &element)];
             if host.zip(tile).is_none_or(|(host, tile)| host.size != tile.size) {
-                self.refuse(span, "this type would not have the same size in C++", "make it plain `#[repr(C)]`, and a multiple of its short vectors' alignment in size");
+                self.refuse(
+                    span,
+                    "this type would not have the same size in C++",
+                    "make it plain `#[repr(C)]`, and a multiple of its short vectors' alignment in size",
+                );
             }
         }
         if matches!(name, "fill" | "dot_products") && operands[0].ty.is(Head::Edge) {

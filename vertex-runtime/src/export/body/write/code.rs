@@ -41,7 +41,11 @@ impl Code {
 
     /// Text in which `($0 == 0)`, say, has parentheses only to show that it is no atom.
     pub fn from_template(text: String, is_parenthesised: bool) -> Self {
-        if is_parenthesised { Self { text: text[1..text.len() - 1].to_owned(), precedence: Precedence::Loose } } else { Self::atom(text) }
+        if is_parenthesised {
+            Self { text: text[1..text.len() - 1].to_owned(), precedence: Precedence::Loose }
+        } else {
+            Self::atom(text)
+        }
     }
 
     /// Its text, in parentheses unless it binds as tightly as `least`.
@@ -51,9 +55,10 @@ impl Code {
 
     pub fn prefix(&self, symbol: &str) -> Self {
         match (symbol, self.text.split_at_checked(1), self.precedence) {
-            ("&", Some(("*", rest)), Precedence::Prefix) | ("*", Some(("&", rest)), Precedence::Prefix) => {
-                Self { text: rest.to_owned(), precedence: if rest.starts_with(['*', '&']) { Precedence::Prefix } else { Precedence::Postfix } }
-            }
+            ("&", Some(("*", rest)), Precedence::Prefix) | ("*", Some(("&", rest)), Precedence::Prefix) => Self {
+                text: rest.to_owned(),
+                precedence: if rest.starts_with(['*', '&']) { Precedence::Prefix } else { Precedence::Postfix },
+            },
             _ => Self { text: format!("{symbol}{}", self.at(Precedence::Postfix)), precedence: Precedence::Prefix },
         }
     }
@@ -108,7 +113,8 @@ pub(super) fn list(items: &[impl fmt::Display]) -> String {
 /// `statements` in braces.
 pub(super) fn braced(statements: &[String]) -> String {
     let lines = statements.iter().flat_map(|statement| statement.lines());
-    let indented: String = lines.map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") }).collect();
+    let indented: String =
+        lines.map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") }).collect();
     format!("{{\n{indented}}}")
 }
 

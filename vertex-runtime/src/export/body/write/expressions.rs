@@ -35,7 +35,9 @@ impl Writer<'_, '_> {
             Kind::Variable(id) => Root::Variable(*id),
             Kind::Field(_) | Kind::Constant(..) => Root::Constant,
             Kind::Deref(pointer) if self.unit.is_pointer(&pointer.ty) || expr.ty.is(Head::Slice) => Root::Referent,
-            Kind::Index(base, _) if matches!(base.ty.head(), Some(Head::Edge | Head::Rows | Head::Padded)) => Root::Edge,
+            Kind::Index(base, _) if matches!(base.ty.head(), Some(Head::Edge | Head::Rows | Head::Padded)) => {
+                Root::Edge
+            }
             Kind::Member(base, _) | Kind::Index(base, _) | Kind::AsSlice(base, _) => self.root(base),
             _ => Root::Value,
         }
@@ -110,7 +112,9 @@ impl Writer<'_, '_> {
                 self.check_whole(expr);
                 self.place(expr)
             }
-            Kind::AsSlice(array, is_mutable) => Code::call("vx::as_slice", &[self.address(array, *is_mutable).prefix("*")]),
+            Kind::AsSlice(array, is_mutable) => {
+                Code::call("vx::as_slice", &[self.address(array, *is_mutable).prefix("*")])
+            }
             Kind::Copy(inner) => {
                 let (code, is_place) = (self.value(inner), self.root(inner) != Root::Value);
                 if is_place { Code::call("vx::copy", &[code]) } else { code }
@@ -137,7 +141,10 @@ impl Writer<'_, '_> {
                 // Naming a closure does not run it, so it has no order among its operands.
                 let (statements, callee, _) = self.apart(|this| this.value(callee));
                 self.statements.extend(statements);
-                Code::call(&callee.at(super::code::Precedence::Postfix), &self.operands(&operands.collect::<Vec<_>>()).0)
+                Code::call(
+                    &callee.at(super::code::Precedence::Postfix),
+                    &self.operands(&operands.collect::<Vec<_>>()).0,
+                )
             }
             Kind::Closure { body, is_move, first_variable } => self.closure(body, *is_move, *first_variable, span),
             Kind::If(condition, yes, Some(no)) => self.choice(expr, condition, [yes, no]),
@@ -148,11 +155,19 @@ impl Writer<'_, '_> {
                 option.member("value")
             }
             Kind::This => {
-                self.refuse(span, "the vertex itself is used as a value", "use its fields, or call its methods on `self`");
+                self.refuse(
+                    span,
+                    "the vertex itself is used as a value",
+                    "use its fields, or call its methods on `self`",
+                );
                 Code::atom("{}")
             }
             Kind::SizeOf(_) => {
-                self.refuse(span, "this size is not the same on a tile as on the host", "take that of an element, or of a `#[repr(C)]` struct");
+                self.refuse(
+                    span,
+                    "this size is not the same on a tile as on the host",
+                    "take that of an element, or of a `#[repr(C)]` struct",
+                );
                 Code::atom("{}")
             }
             Kind::Literal(_) if ty.int().is_some() => {
@@ -202,7 +217,8 @@ impl Writer<'_, '_> {
 
     fn index(&mut self, expr: &Expr, base: &Expr, index: &Expr) -> Code {
         let is_array = matches!(base.ty.head(), Some(Head::Array | Head::Packed));
-        let (codes, _) = self.operands(&[(base, if is_array { Kept::ByReference } else { Kept::ByValue }), (index, Kept::ByValue)]);
+        let (codes, _) =
+            self.operands(&[(base, if is_array { Kept::ByReference } else { Kept::ByValue }), (index, Kept::ByValue)]);
         match index.ty.head() {
             Some(Head::Range) => return Code::call("vx::slice", &codes),
             Some(Head::RangeFrom) => return Code::call("vx::from", &[codes[0].clone(), codes[1].member("start")]),
@@ -222,7 +238,11 @@ impl Writer<'_, '_> {
 
     pub(super) fn refuse_padding(&mut self, ty: &Ty, span: Span) {
         if Layout::on_tile(self.unit.items, ty).is_some_and(|layout| layout.has_padding) {
-            self.refuse(span, "C++ would copy this struct's padding as well", "copy its members, or give it a member in place of the padding");
+            self.refuse(
+                span,
+                "C++ would copy this struct's padding as well",
+                "copy its members, or give it a member in place of the padding",
+            );
         }
     }
 
@@ -243,7 +263,11 @@ impl Writer<'_, '_> {
             Root::Constant if !is_mutable => {}
             _ => {
                 if self.frame.returns_pointers {
-                    self.refuse(expr.span, "a reference to this temporary might be returned", "give it a `let`, or make it a `const`");
+                    self.refuse(
+                        expr.span,
+                        "a reference to this temporary might be returned",
+                        "give it a `let`, or make it a `const`",
+                    );
                 }
                 return self.lasting_temporary(&code, expr).prefix("&");
             }

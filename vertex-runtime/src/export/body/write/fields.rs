@@ -46,7 +46,11 @@ impl Writer<'_, '_> {
                 Form::Scalar => format!("vx::aligned<{}>(&*{member})", data.align),
                 Form::Vector if has_length(data) => format!("vx::view({pointer}, {member}.size())"),
                 Form::Vector => format!("vx::view({pointer})"),
-                Form::Rows => format!("vx::rows<{}, {}>({member})", data.align, has_length(data) || descriptor.outer.layout.is_list()),
+                Form::Rows => format!(
+                    "vx::rows<{}, {}>({member})",
+                    data.align,
+                    has_length(data) || descriptor.outer.layout.is_list()
+                ),
                 Form::ScalarRows => format!("vx::scalar_rows<{is_pointer}>({member})"),
             };
             statements.push(format!("{} = {value};", self.declaration(name, &field.ty, false, field.span)));
@@ -63,23 +67,34 @@ impl Writer<'_, '_> {
         let field = |expr: &Expr| {
             let Expr::Path(path) = expr else { return None };
             let fields = &self.class.declaration.fields;
-            let at = fields.iter().position(|field| Some(&field.name) == path.path.get_ident().map(name_of).as_ref())?;
+            let at =
+                fields.iter().position(|field| Some(&field.name) == path.path.get_ident().map(name_of).as_ref())?;
             self.fields.contains(&at).then(|| (&fields[at], Code::atom(&self.field_names[at])))
         };
-        let len = |expr: &Expr| field(expr).filter(|(it, _)| it.ty.is(Head::Edge) && has_length(it.descriptor.data())).map(|(_, view)| view.member("len"));
+        let len = |expr: &Expr| {
+            field(expr)
+                .filter(|(it, _)| it.ty.is(Head::Edge) && has_length(it.descriptor.data()))
+                .map(|(_, view)| view.member("len"))
+        };
         let (zero, of) = (Code::atom("0u"), |expr: &Expr| self.promise(expr));
         let divisor = |expr: &Expr| of(expr).filter(|code| matches!(expr, Expr::Lit(_)) && code.text != zero.text);
         Some(match contract {
             Expr::Paren(inner) => of(&inner.expr)?,
-            Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(value), .. }) => Code::atom(format!("{}u", value.base10_parse::<u32>().ok()?)),
-            Expr::Path(_) => field(contract).filter(|(it, _)| it.ty.int().is_some_and(|int| !int.is_signed() && int.bits == 32))?.1,
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(value), .. }) => {
+                Code::atom(format!("{}u", value.base10_parse::<u32>().ok()?))
+            }
+            Expr::Path(_) => {
+                field(contract).filter(|(it, _)| it.ty.int().is_some_and(|int| !int.is_signed() && int.bits == 32))?.1
+            }
             Expr::MethodCall(call) => match (call.method.to_string().as_str(), call.args.first()) {
                 ("len", None) => len(&call.receiver)?,
                 ("is_multiple_of", Some(by)) => of(&call.receiver)?.binary("%", &divisor(by)?).binary("==", &zero),
                 _ => return None,
             },
             Expr::Binary(both) if matches!(both.op, BinOp::And(_)) => of(&both.left)?.binary("&&", &of(&both.right)?),
-            Expr::Binary(rest) if matches!(rest.op, BinOp::Rem(_)) => of(&rest.left)?.binary("%", &divisor(&rest.right)?),
+            Expr::Binary(rest) if matches!(rest.op, BinOp::Rem(_)) => {
+                of(&rest.left)?.binary("%", &divisor(&rest.right)?)
+            }
             Expr::Binary(test) => {
                 let symbol = match test.op {
                     BinOp::Eq(_) => "==",
@@ -98,13 +113,22 @@ impl Writer<'_, '_> {
 
     /// Warns if lanes reach a narrow edge whose declaration does not let a tile move four elements at once.
     pub(super) fn check_alignment(&mut self, edge: &Ty) {
-        let Some(field) = edge.argument(1).value().and_then(|at| self.class.declaration.fields.get(at as usize)) else { return };
+        let Some(field) = edge.argument(1).value().and_then(|at| self.class.declaration.fields.get(at as usize)) else {
+            return;
+        };
         let (descriptor, needed) = (field.descriptor, 4 * field.descriptor.element.bytes());
-        if needed <= 8 && descriptor.data().align < needed && edge.argument(0).key() == Ty::of_element(descriptor.element).map_or(String::new(), |it| it.key()) {
+        if needed <= 8
+            && descriptor.data().align < needed
+            && edge.argument(0).key() == Ty::of_element(descriptor.element).map_or(String::new(), |it| it.key())
+        {
             let attribute = if descriptor.form.is_nested() { "rows" } else { "edge" };
             self.unit.warnings.push(Problem::new(
                 &field.span,
-                format!("lanes reach `{}`, which is aligned to only {}, so a tile will move its elements in pieces", field.name, descriptor.data().align),
+                format!(
+                    "lanes reach `{}`, which is aligned to only {}, so a tile will move its elements in pieces",
+                    field.name,
+                    descriptor.data().align
+                ),
                 format!("declare `#[{attribute}(align = {needed})]`"),
             ));
         }

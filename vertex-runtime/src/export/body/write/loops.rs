@@ -25,8 +25,20 @@ const SMALL_STEP: i128 = 1 << 20;
 
 impl Writer<'_, '_> {
     /// Writes `head` and a block, with any labels that the block jumps to.
-    fn labelled(&mut self, id: LabelId, head: Option<String>, destination: &Destination, write: impl FnOnce(&mut Self)) {
-        let label = Label { id, is_loop: head.is_some(), destination: destination.clone(), is_left: false, is_continued: false };
+    fn labelled(
+        &mut self,
+        id: LabelId,
+        head: Option<String>,
+        destination: &Destination,
+        write: impl FnOnce(&mut Self),
+    ) {
+        let label = Label {
+            id,
+            is_loop: head.is_some(),
+            destination: destination.clone(),
+            is_left: false,
+            is_continued: false,
+        };
         self.frame.labels.push(label);
         let mut body = self.scope(write);
         let label = self.frame.labels.pop().expect("it was pushed above");
@@ -66,11 +78,20 @@ impl Writer<'_, '_> {
     pub(super) fn repeat(&mut self, id: LabelId, condition: Option<&Expr>, body: &Expr, destination: &Destination) {
         let (mark, mut bindings) = (self.names.mark(), Vec::new());
         // The condition may itself leave the loop, or go on to its next turn.
-        self.frame.labels.push(Label { id, is_loop: true, destination: destination.clone(), is_left: false, is_continued: false });
-        let (mut before, holds, _) = self.apart(|this| condition.map_or(Code::atom("true"), |it| this.condition(it, &mut bindings, false)));
+        self.frame.labels.push(Label {
+            id,
+            is_loop: true,
+            destination: destination.clone(),
+            is_left: false,
+            is_continued: false,
+        });
+        let (mut before, holds, _) =
+            self.apart(|this| condition.map_or(Code::atom("true"), |it| this.condition(it, &mut bindings, false)));
         let early = self.frame.labels.pop().expect("it was pushed above");
         let head = if before.is_empty() { format!("while ({holds})") } else { "while (true)".to_owned() };
-        before.extend((!before.is_empty()).then(|| format!("if ({}) {}", holds.prefix("!"), braced(&["break;".to_owned()]))));
+        before.extend(
+            (!before.is_empty()).then(|| format!("if ({}) {}", holds.prefix("!"), braced(&["break;".to_owned()]))),
+        );
         self.labelled(id, Some(head), destination, |this| {
             *this.label(id).0 = early;
             this.statements = before;
@@ -98,7 +119,8 @@ impl Writer<'_, '_> {
 
     /// A loop over a range, as C++ would write it.
     fn count(&mut self, id: LabelId, pattern: &Pattern, count: &Counted<'_>, body: &Expr) {
-        let operands: Vec<_> = [count.start, count.end].into_iter().chain(count.step).map(|it| (it, super::Kept::ByValue)).collect();
+        let operands: Vec<_> =
+            [count.start, count.end].into_iter().chain(count.step).map(|it| (it, super::Kept::ByValue)).collect();
         let (mut codes, effects) = self.operands(&operands);
         // What is tested at each turn must not change meanwhile, and is not worth computing again.
         for at in (0..codes.len()).filter(|&at| at != usize::from(count.is_reversed)) {
@@ -120,7 +142,9 @@ impl Writer<'_, '_> {
         let (start, end) = (&codes[0], &codes[1]);
         let next = match count.step.map(|step| self.evaluate(step)) {
             None => format!("++{index}"),
-            Some(Some(Value::Integer(1..SMALL_STEP))) if self.is_length(count.end) => format!("{index} += {}", codes[2]),
+            Some(Some(Value::Integer(1..SMALL_STEP))) if self.is_length(count.end) => {
+                format!("{index} += {}", codes[2])
+            }
             Some(_) => format!("{index} = vx::advance({index}, {}, {end})", codes[2]),
         };
         let head = match count.is_reversed {
@@ -135,7 +159,9 @@ impl Writer<'_, '_> {
     fn is_length(&self, expr: &Expr) -> bool {
         match &*expr.kind {
             Kind::Builtin(entry, operands, _) => entry.name == "len" && matches!(*operands[0].kind, Kind::Field(_)),
-            Kind::Binary(left, operator, _) => matches!(operator.symbol, "-" | "/" | "%" | ">>") && self.is_length(left),
+            Kind::Binary(left, operator, _) => {
+                matches!(operator.symbol, "-" | "/" | "%" | ">>") && self.is_length(left)
+            }
             _ => matches!(self.evaluate(expr), Some(Value::Integer(..SMALL_STEP))),
         }
     }
@@ -152,12 +178,19 @@ struct Counted<'e> {
 impl<'e> Counted<'e> {
     fn of(iterator: &'e Expr) -> Option<Self> {
         let (range, step, is_reversed) = match &*iterator.kind {
-            Kind::Builtin(entry, operands, _) if matches!(entry.name, "rev" | "step_by") => (&operands[0], operands.get(1), entry.name == "rev"),
+            Kind::Builtin(entry, operands, _) if matches!(entry.name, "rev" | "step_by") => {
+                (&operands[0], operands.get(1), entry.name == "rev")
+            }
             _ => (iterator, None, false),
         };
         let Kind::Aggregate(ends) = &*range.kind else { return None };
         // Counting down, or in steps, passes the ends of the range. Only an `unsigned` is sure to allow that.
         let is_unsigned = range.ty.argument(0).int().is_some_and(|int| int.bits == 32 && !int.is_signed());
-        (range.ty.is(Head::Range) && (is_unsigned || std::ptr::eq(range, iterator))).then(|| Self { start: &ends[0].1, end: &ends[1].1, step, is_reversed })
+        (range.ty.is(Head::Range) && (is_unsigned || std::ptr::eq(range, iterator))).then(|| Self {
+            start: &ends[0].1,
+            end: &ends[1].1,
+            step,
+            is_reversed,
+        })
     }
 }

@@ -175,7 +175,10 @@ impl Writer<'_, '_> {
 
     /// Code for operands that Rust evaluates in this order and that C++ may then evaluate in any, and their effects.
     fn operands(&mut self, operands: &[(&Expr, Kept)]) -> (Vec<Code>, Vec<Effects>) {
-        let written: Vec<_> = operands.iter().map(|&(it, kept)| self.apart(|this| if kept == Kept::ByValue { this.value(it) } else { this.place(it) })).collect();
+        let written: Vec<_> = operands
+            .iter()
+            .map(|&(it, kept)| self.apart(|this| if kept == Kept::ByValue { this.value(it) } else { this.place(it) }))
+            .collect();
         // Making a closure does not run it.
         let at_once = |at: usize| match *operands[at].0.kind {
             Kind::Closure { is_move, .. } => Effects { reads: is_move, ..Effects::default() },
@@ -184,7 +187,9 @@ impl Writer<'_, '_> {
         let mut codes = Vec::new();
         for (at, ((statements, code, _), &(operand, kept))) in written.iter().zip(operands).enumerate() {
             self.statements.extend_from_slice(statements);
-            let interferes = |later: usize| at_once(at).conflicts_with(at_once(later)) || at_once(at).writes() && !written[later].0.is_empty();
+            let interferes = |later: usize| {
+                at_once(at).conflicts_with(at_once(later)) || at_once(at).writes() && !written[later].0.is_empty()
+            };
             codes.push(match kept {
                 _ if !(at + 1..operands.len()).any(interferes) => code.clone(),
                 Kept::ByValue => self.temporary("earlier", code, operand),

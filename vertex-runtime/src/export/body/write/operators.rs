@@ -28,7 +28,9 @@ impl Writer<'_, '_> {
     /// Refuses what would have a different result in the emulator, which gives a `usize` 32 bits only where it is marked.
     pub(super) fn needs_mark(&mut self, what: &str, span: Span) {
         if !self.function.is_marked {
-            let message = format!("this function is not marked, so the emulator computes {what} as the host does, and not as a tile would");
+            let message = format!(
+                "this function is not marked, so the emulator computes {what} as the host does, and not as a tile would"
+            );
             self.refuse(span, message, "mark the function or the method with `#[vertex]`, and do not make it `const`");
         }
     }
@@ -44,7 +46,9 @@ impl Writer<'_, '_> {
         let (code, ty) = (self.value(operand), &expr.ty);
         let symbol = match (&*expr.kind, ty.head()) {
             // A half's sign is changed with no rounding, which keeps an infinity.
-            (Kind::Negate(_), Some(Head::Half | Head::Lanes | Head::Packed)) => return Code::call("vx::negate", &[code]),
+            (Kind::Negate(_), Some(Head::Half | Head::Lanes | Head::Packed)) => {
+                return Code::call("vx::negate", &[code]);
+            }
             (Kind::Negate(_), _) => "-",
             (_, Some(Head::Bool)) => return code.prefix("!"),
             (_, Some(Head::Mask | Head::Lanes)) => return Code::call("vx::invert", &[code]),
@@ -67,7 +71,9 @@ impl Writer<'_, '_> {
     pub(super) fn spread(&mut self, code: Code, given: &Ty, ty: &Ty, span: Span) -> Code {
         match ty.head() {
             Some(Head::Lanes) if given.is_scalar() => Code::call("vx::splat", &[code]),
-            Some(Head::Packed) if given.is_scalar() => Code::call(&format!("vx::pack<{}>", self.spell(&ty.argument(1), span)), &[code]),
+            Some(Head::Packed) if given.is_scalar() => {
+                Code::call(&format!("vx::pack<{}>", self.spell(&ty.argument(1), span)), &[code])
+            }
             _ => code,
         }
     }
@@ -83,7 +89,8 @@ impl Writer<'_, '_> {
         if self.evaluate(expr).is_none() {
             self.check_width(operator.symbol, &expr.ty, span);
         }
-        let [left, right] = [(0, left), (1, right)].map(|(at, operand)| self.spread(codes[at].clone(), &operand.ty, &expr.ty, span));
+        let [left, right] =
+            [(0, left), (1, right)].map(|(at, operand)| self.spread(codes[at].clone(), &operand.ty, &expr.ty, span));
         self.operate(&left, operator, &right, &expr.ty, span)
     }
 
@@ -92,7 +99,9 @@ impl Writer<'_, '_> {
         match function_for(operator, ty) {
             Some(function) => Code::call(function, &[left.clone(), right.clone()]),
             // clang takes `&` or `|` of two tests for a slip.
-            None if ty.is(Head::Bool) => Code::call("bool", &[Code::call("int", std::slice::from_ref(left)).binary(operator.symbol, right)]),
+            None if ty.is(Head::Bool) => {
+                Code::call("bool", &[Code::call("int", std::slice::from_ref(left)).binary(operator.symbol, right)])
+            }
             None => self.exactly(left.binary(operator.symbol, right), ty, span),
         }
     }
@@ -113,16 +122,27 @@ impl Writer<'_, '_> {
 
     pub(super) fn compare(&mut self, ty: &Ty, left: &Code, symbol: &str, right: &Code, span: Span) -> Code {
         let needed = if matches!(symbol, "==" | "!=") { "PartialEq" } else { "PartialOrd" };
-        let is_derived = |ty: &Ty| Record::of(self.unit.items, ty).is_some_and(|it| it.is_ok_and(|it| it.is_plain_enum() && it.derives(needed)));
+        let is_derived = |ty: &Ty| {
+            Record::of(self.unit.items, ty)
+                .is_some_and(|it| it.is_ok_and(|it| it.is_plain_enum() && it.derives(needed)))
+        };
         if ty.is_scalar() || ty.is(Head::Ordering) || is_derived(ty) {
             return left.binary(symbol, right);
         }
         let inner = if matches!(ty.head(), Some(Head::Array | Head::Option)) { ty.argument(0) } else { ty.clone() };
         if !is_key(&inner) && !is_derived(&inner) {
-            self.refuse(span, format!("`{symbol}` of a `{ty}` does not export"), "compare its members, or use `matches!`");
+            self.refuse(
+                span,
+                format!("`{symbol}` of a `{ty}` does not export"),
+                "compare its members, or use `matches!`",
+            );
         }
         // The order is 2 where there is none, so only tests for less can be made of it.
-        let (operands, symbol) = if symbol.starts_with('>') { ([right, left], symbol.replace('>', "<")) } else { ([left, right], symbol.to_owned()) };
+        let (operands, symbol) = if symbol.starts_with('>') {
+            ([right, left], symbol.replace('>', "<"))
+        } else {
+            ([left, right], symbol.to_owned())
+        };
         Code::call("vx::order", &operands.map(Code::clone)).binary(&symbol, &Code::atom("0"))
     }
 
@@ -154,8 +174,15 @@ impl Writer<'_, '_> {
         // Rust takes the place first if the operator is not a primitive's, and the macro may change that again.
         let is_primitive = ty.is_scalar() && !ty.is(Head::Half);
         let is_computed = |effects: &super::Effects| effects.writes() || !place.is_place() && effects.reads;
-        if operator.is_some() && !is_primitive && effects[1..].iter().any(|it| is_computed(it) && it.conflicts_with(effects[0])) {
-            self.refuse(span, "the two sides of this assignment affect each other", "compute the right side in a `let` first");
+        if operator.is_some()
+            && !is_primitive
+            && effects[1..].iter().any(|it| is_computed(it) && it.conflicts_with(effects[0]))
+        {
+            self.refuse(
+                span,
+                "the two sides of this assignment affect each other",
+                "compute the right side in a `let` first",
+            );
         }
         let value = self.spread(codes[0].clone(), &value.ty, ty, span);
         let is_repeatable = effects[1..].iter().all(|effects| !effects.writes());
@@ -167,11 +194,16 @@ impl Writer<'_, '_> {
                 format!("{place} {}= {value}", operator.symbol)
             }
             (Some(_), _) if !is_repeatable => {
-                return self.refuse(span, "the place that is assigned has effects of its own", "compute its index in a `let` first");
+                return self.refuse(
+                    span,
+                    "the place that is assigned has effects of its own",
+                    "compute its index in a `let` first",
+                );
             }
             (Some(operator), [place]) => format!("{place} = {}", self.operate(place, operator, &value, ty, span)),
             (_, [edge, index]) => {
-                let value = operator.map_or(value.clone(), |operator| self.operate(&edge.index(index), operator, &value, ty, span));
+                let value = operator
+                    .map_or(value.clone(), |operator| self.operate(&edge.index(index), operator, &value, ty, span));
                 Code::call(&edge.member("set").text, &[index.clone(), value]).text
             }
             _ => unreachable!("a place is one operand, or two"),
@@ -182,11 +214,21 @@ impl Writer<'_, '_> {
     /// `as`.
     pub(super) fn cast(&mut self, expr: &Expr, operand: &Expr) -> Code {
         let (from, to, span) = (&operand.ty, &expr.ty, expr.span);
-        let is_enum = from.is(Head::Ordering) || Record::of(self.unit.items, from).is_some_and(|it| it.is_ok_and(|it| it.is_plain_enum()));
+        let is_enum = from.is(Head::Ordering)
+            || Record::of(self.unit.items, from).is_some_and(|it| it.is_ok_and(|it| it.is_plain_enum()));
         if !(to.is_scalar() && (from.is_scalar() || is_enum)) && from.is_known() && to.is_known() {
-            self.refuse(span, format!("a cast from `{from}` to `{to}` does not export"), "cast only numbers, `bool` and enums");
+            self.refuse(
+                span,
+                format!("a cast from `{from}` to `{to}` does not export"),
+                "cast only numbers, `bool` and enums",
+            );
         }
-        let always_fits = |int: Int| !from.is_known() || is_enum || from.is(Head::Bool) || from.int().is_some_and(|from| int.holds(from.min()) && int.holds(from.max()));
+        let always_fits = |int: Int| {
+            !from.is_known()
+                || is_enum
+                || from.is(Head::Bool)
+                || from.int().is_some_and(|from| int.holds(from.min()) && int.holds(from.max()))
+        };
         if to.int().is_some_and(|int| int.is_pointer_sized() && !always_fits(int)) && self.evaluate(expr).is_none() {
             self.needs_mark(&format!("`as {to}`"), span);
         }
@@ -204,8 +246,14 @@ impl Writer<'_, '_> {
         let (code, spelt) = (self.value(operand), self.spell(to, span));
         let is_exact = match (from.head(), to.head()) {
             _ if from.key() == to.key() => return code,
-            (Some(Head::Packed), Some(Head::Array)) if Ty::new(Head::Array, from.arguments().iter().cloned()).unify(to) => return code.member("_0"),
-            (Some(Head::Array), Some(Head::Packed)) if Ty::new(Head::Array, to.arguments().iter().cloned()).unify(from) => {
+            (Some(Head::Packed), Some(Head::Array))
+                if Ty::new(Head::Array, from.arguments().iter().cloned()).unify(to) =>
+            {
+                return code.member("_0");
+            }
+            (Some(Head::Array), Some(Head::Packed))
+                if Ty::new(Head::Array, to.arguments().iter().cloned()).unify(from) =>
+            {
                 return Code::atom(format!("{spelt}{{{code}}}"));
             }
             (Some(Head::Int(from)), Some(Head::Int(to))) => to.holds(from.min()) && to.holds(from.max()),
@@ -214,7 +262,11 @@ impl Writer<'_, '_> {
             _ => self.is_partial && !(from.is_known() && to.is_known()),
         };
         if !is_exact {
-            self.refuse(span, format!("the conversion from `{from}` to `{to}` does not export"), "use `as`, or call a function of your own");
+            self.refuse(
+                span,
+                format!("the conversion from `{from}` to `{to}` does not export"),
+                "use `as`, or call a function of your own",
+            );
         }
         Code::call(&spelt, &[code])
     }

@@ -50,7 +50,12 @@ impl Writer<'_, '_> {
             Kind::If(condition, yes, Some(no)) => {
                 !expr.ty.is(Head::Half) && !condition.binds() && self.is_expression(yes) && self.is_expression(no)
             }
-            Kind::If(..) | Kind::Block { .. } | Kind::Loop { .. } | Kind::For { .. } | Kind::Assign(..) | Kind::Assert(..) => false,
+            Kind::If(..)
+            | Kind::Block { .. }
+            | Kind::Loop { .. }
+            | Kind::For { .. }
+            | Kind::Assign(..)
+            | Kind::Assert(..) => false,
             _ => !expr.ty.is(Head::Never),
         }
     }
@@ -64,7 +69,9 @@ impl Writer<'_, '_> {
                 self.labelled_block(*label, destination, |this| this.block(statements, tail.as_ref(), destination));
             }
             Kind::Block { statements, tail, .. } => self.block(statements, tail.as_ref(), destination),
-            Kind::If(condition, yes, no) if matches!(destination, Destination::Nowhere) || !self.is_expression(expr) => {
+            Kind::If(condition, yes, no)
+                if matches!(destination, Destination::Nowhere) || !self.is_expression(expr) =>
+            {
                 self.branch(condition, yes, no.as_ref(), destination);
             }
             Kind::Loop { label, condition, body } => self.repeat(*label, condition.as_ref(), body, destination),
@@ -148,17 +155,22 @@ impl Writer<'_, '_> {
         let simple = self.simplified(value).unwrap_or(value);
         match (&*pattern.shape, &*simple.kind) {
             (Shape::Anything, _) => self.nested(value, &Destination::Nowhere),
-            (Shape::Members(patterns), Kind::Aggregate(members)) if simple.ty.is(Head::Tuple) && patterns.len() == members.len() => {
+            (Shape::Members(patterns), Kind::Aggregate(members))
+                if simple.ty.is(Head::Tuple) && patterns.len() == members.len() =>
+            {
                 patterns.iter().zip(members).for_each(|((_, pattern), (_, member))| self.define(pattern, member));
             }
             (&Shape::Bind { variable, is_borrowed: false, also: None }, kind) => {
                 let own = &self.function.variables[variable];
-                if let &Kind::Field(at) = kind && !own.is_mutable && own.name == self.class.declaration.fields[at].name {
+                if let &Kind::Field(at) = kind
+                    && !own.is_mutable
+                    && own.name == self.class.declaration.fields[at].name
+                {
                     self.locals[variable].code = Some(self.field(at));
                 } else if self.is_expression(value) || super::Unit::is_opaque(&own.ty) || own.ty.is_unit() {
                     let (statements, code, effects) = self.apart(|this| this.value(value));
                     self.statements.extend(statements);
-                    if own.ty.contains(&|ty| matches!(ty.head(), Some(Head::Closure | Head::Iter))) {
+                    if own.ty.holds_code() {
                         self.locals[variable].carried = effects;
                     }
                     let declaration = self.declare(variable, false);
@@ -166,7 +178,10 @@ impl Writer<'_, '_> {
                 } else {
                     let declaration = self.declare(variable, true);
                     self.push(format!("{declaration}{{}};"));
-                    self.nested(value, &Destination::Variable(self.locals[variable].code.clone().expect("it is declared")));
+                    self.nested(
+                        value,
+                        &Destination::Variable(self.locals[variable].code.clone().expect("it is declared")),
+                    );
                 }
             }
             _ => {
@@ -226,7 +241,8 @@ impl Writer<'_, '_> {
     /// The value of an `if` whose branches are expressions, though they may need statements first.
     pub(super) fn choice(&mut self, expr: &Expr, condition: &Expr, branches: [&Expr; 2]) -> Code {
         let holds = self.condition(condition, &mut Vec::new(), false);
-        let [(mut before_yes, yes, _), (mut before_no, no, _)] = branches.map(|branch| self.apart(|this| this.value(branch)));
+        let [(mut before_yes, yes, _), (mut before_no, no, _)] =
+            branches.map(|branch| self.apart(|this| this.value(branch)));
         if before_yes.is_empty() && before_no.is_empty() && !super::Unit::is_opaque(&expr.ty) {
             return holds.choose(&yes, &no);
         }

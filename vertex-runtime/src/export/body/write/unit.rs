@@ -57,7 +57,9 @@ impl<'a> Unit<'a> {
     }
 
     fn note_capitals(&mut self, name: &str) {
-        self.capitals.extend((name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)).then(|| name.to_owned()));
+        self.capitals.extend(
+            (name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)).then(|| name.to_owned()),
+        );
     }
 
     /// Whether C++ has no name for the type that an export could write.
@@ -112,8 +114,13 @@ impl<'a> Unit<'a> {
             Head::Tuple => format!("Tuple{}", ty.arguments().len()),
             _ => format!("{head:?}"),
         };
-        let arguments = ty.arguments().iter().map(|argument| self.spell(argument, span)).collect::<Checked<Vec<_>>>()?;
-        Ok(if arguments.is_empty() { format!("vx::{template}") } else { format!("vx::{template}<{}>", list(&arguments)) })
+        let arguments =
+            ty.arguments().iter().map(|argument| self.spell(argument, span)).collect::<Checked<Vec<_>>>()?;
+        Ok(if arguments.is_empty() {
+            format!("vx::{template}")
+        } else {
+            format!("vx::{template}<{}>", list(&arguments))
+        })
     }
 
     fn record(&mut self, ty: &Ty, span: Span) -> Checked<String> {
@@ -124,13 +131,20 @@ impl<'a> Unit<'a> {
             };
         }
         let record = Record::of(self.items, ty).ok_or_else(|| unknown_type(span))??;
-        if !record.is_enum && record.attributes.iter().any(|it| it.path().segments.last().is_some_and(|last| last.ident == "vertex")) {
-            return refuse(&span, "the vertex itself is passed as a value", "make the function a method, or pass the fields that it needs");
+        if !record.is_enum
+            && record.attributes.iter().any(|it| it.path().segments.last().is_some_and(|last| last.ident == "vertex"))
+        {
+            return refuse(
+                &span,
+                "the vertex itself is passed as a value",
+                "make the function a method, or pass the fields that it needs",
+            );
         }
         self.defined.insert(ty.key(), String::new());
         let definition = self.definition(&record, span).inspect_err(|_| drop(self.defined.remove(&ty.key())))?;
         let name = self.global(&name_of(record.ident));
-        self.definitions.push(format!("{} {name} {definition};", if record.is_plain_enum() { "enum class" } else { "struct" }));
+        self.definitions
+            .push(format!("{} {name} {definition};", if record.is_plain_enum() { "enum class" } else { "struct" }));
         self.defined.insert(ty.key(), name);
         self.record(ty, span)
     }
@@ -139,13 +153,17 @@ impl<'a> Unit<'a> {
     fn definition(&mut self, record: &Record<'_>, span: Span) -> Checked<String> {
         if record.is_plain_enum() {
             record.variants.iter().for_each(|variant| self.note_capitals(&identifier(&variant.name)));
-            let variants: Vec<_> = record.variants.iter().map(|it| format!("{} = {},", identifier(&it.name), it.discriminant)).collect();
+            let variants: Vec<_> =
+                record.variants.iter().map(|it| format!("{} = {},", identifier(&it.name), it.discriminant)).collect();
             let is_wide = record.variants.iter().any(|variant| !Int::I32.holds(variant.discriminant));
             return Ok(format!("{}{}", if is_wide { ": long long " } else { "" }, braced(&variants)));
         }
         let mut members = vec!["static constexpr bool is_large = true;".to_owned()];
         if record.is_enum {
-            members.push(format!("unsigned variant; // {}", list(&record.variants.iter().map(|it| identifier(&it.name)).collect::<Vec<_>>())));
+            members.push(format!(
+                "unsigned variant; // {}",
+                list(&record.variants.iter().map(|it| identifier(&it.name)).collect::<Vec<_>>())
+            ));
         }
         for (at, variant) in record.variants.iter().enumerate() {
             for (name, ty) in &variant.members {
@@ -174,8 +192,12 @@ impl<'a> Unit<'a> {
     pub(super) fn value(&mut self, value: &Value, ty: &Ty, span: Span) -> Checked<Code> {
         let spelt = self.spell(ty, span)?;
         Ok(match (value, ty.head(), Record::of(self.items, ty).transpose()?) {
-            (&Value::Integer(at), _, Some(record)) => Code::atom(format!("{spelt}::{}", identifier(&record.variants[at as usize].name))),
-            (&Value::Integer(at), Some(Head::Ordering), _) => Code::atom(format!("{spelt}::{}", ["Less", "Equal", "Greater"][at as usize])),
+            (&Value::Integer(at), _, Some(record)) => {
+                Code::atom(format!("{spelt}::{}", identifier(&record.variants[at as usize].name)))
+            }
+            (&Value::Integer(at), Some(Head::Ordering), _) => {
+                Code::atom(format!("{spelt}::{}", ["Less", "Equal", "Greater"][at as usize]))
+            }
             (&Value::Integer(value), Some(Head::Int(int)), _) => integer(value, None, int),
             (&Value::Integer(value), ..) => Code::atom((value != 0).to_string()),
             (&Value::Float(value), Some(Head::Half), _) => Code::call("half", &[float(value as f32)]),
@@ -186,7 +208,11 @@ impl<'a> Unit<'a> {
                     (_, Some(Head::Tuple)) => ty.argument(at),
                     _ => ty.argument(0),
                 };
-                let members = values.iter().enumerate().map(|(at, it)| self.value(it, &of(at), span)).collect::<Checked<Vec<_>>>()?;
+                let members = values
+                    .iter()
+                    .enumerate()
+                    .map(|(at, it)| self.value(it, &of(at), span))
+                    .collect::<Checked<Vec<_>>>()?;
                 aggregate(&spelt, ty, &members)
             }
         })
@@ -229,11 +255,15 @@ fn integer_type(int: Int) -> &'static str {
 
 /// An integer of exactly the type `int`. `digits` are those of the source, if it has any.
 pub(super) fn integer(value: i128, digits: Option<&str>, int: Int) -> Code {
-    let suffix = ["", "u", "ll", "ull"][usize::from(int.bits >= 32 && !int.is_signed()) + 2 * usize::from(int.bits == 64)];
-    let magnitude = |value: i128| Code::atom(format!("{}{suffix}", digits.map_or(value.abs().to_string(), str::to_owned)));
+    let suffix =
+        ["", "u", "ll", "ull"][usize::from(int.bits >= 32 && !int.is_signed()) + 2 * usize::from(int.bits == 64)];
+    let magnitude =
+        |value: i128| Code::atom(format!("{}{suffix}", digits.map_or(value.abs().to_string(), str::to_owned)));
     let code = match value {
         // The magnitude of the least integer does not fit its type.
-        _ if value < 0 && value == int.min() && int.bits >= 32 => magnitude(value + 1).prefix("-").binary("-", &Code::atom("1")),
+        _ if value < 0 && value == int.min() && int.bits >= 32 => {
+            magnitude(value + 1).prefix("-").binary("-", &Code::atom("1"))
+        }
         ..0 => magnitude(value).prefix("-"),
         _ => magnitude(value),
     };
