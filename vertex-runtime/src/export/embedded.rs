@@ -43,6 +43,8 @@ mod registered {
     /// The name of a constant's type, and its value as `{:?}` shows it.
     pub type Printed = Option<(&'static str, String)>;
 
+    type Printer = fn() -> Printed;
+
     /// The file of one marked item.
     #[derive(Debug)]
     pub struct EmbeddedFile {
@@ -57,7 +59,7 @@ mod registered {
         /// The whole file.
         pub text: &'static str,
         /// The constants that the item names, as it spells them.
-        pub constants: &'static [(&'static str, fn() -> Printed)],
+        pub constants: &'static [(&'static str, Printer)],
     }
 
     inventory::collect!(EmbeddedFile);

@@ -92,7 +92,9 @@ impl<'a> Context<'a> {
                 self.parameters.iter_mut().rfind(|parameter| ident.is_some_and(|it| name_of(it) == parameter.name))
             {
                 parameter.is_element |= is_element;
-                ty.inspect(|ty| drop(parameter.argument.unify(ty)));
+                if let Some(ty) = ty {
+ parameter.argument.unify(&ty);
+ }
             }
         }
         Ok(())
