@@ -13,7 +13,8 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed={SEED}");
     let seed = env::var(SEED).map_or(0, |seed| seed.parse().expect("the seed is a number"));
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
-    let types = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "usize", "isize"];
+    // Types that C++ promotes, and each of the others. In C++ the last two are the same as `u32` and `i32`.
+    let types = ["u8", "i16", "u64", "i64", "usize", "isize"];
     let header = "use vertex_runtime::prelude::*;\n";
     fs::write(Path::new(&folder).join("integers.rs"), header.to_owned() + &types.map(integer_methods).concat())?;
     fs::write(Path::new(&folder).join("expressions.rs"), header.to_owned() + &expressions::vertices(seed))

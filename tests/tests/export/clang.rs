@@ -3,6 +3,7 @@
 use std::{
     io::Write,
     process::{Command, Stdio},
+    sync::LazyLock,
 };
 
 const STAND_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export/cpp/stand_in");
@@ -24,8 +25,8 @@ fn run(arguments: &[&str], input: &str) -> (String, String) {
 /// What clang prints for `source`. Any warning fails the test.
 pub fn compile(source: &str, flags: &str) -> String {
     // No library for the target need be installed: the host's headers also describe a 32-bit machine.
-    let (_, search) = run(&["-x", "c++", "-", "-E", "-v"], "");
-    let folders = search.lines().filter(|line| line.starts_with(" /") && !line.contains("/clang/")).map(str::trim);
+    static SEARCH: LazyLock<String> = LazyLock::new(|| run(&["-x", "c++", "-", "-E", "-v"], "").1);
+    let folders = SEARCH.lines().filter(|line| line.starts_with(" /") && !line.contains("/clang/")).map(str::trim);
     let includes = [STAND_IN].into_iter().chain(folders).flat_map(|folder| ["-isystem", folder]);
     run(&FLAGS.split_whitespace().chain(flags.split_whitespace()).chain(includes).collect::<Vec<_>>(), source).0
 }

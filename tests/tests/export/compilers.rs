@@ -18,17 +18,22 @@ fn exportable(mut instances: Vec<&'static Instance>) -> Vec<&'static Instance> {
 #[test]
 #[ignore = "needs clang"]
 fn every_export_compiles_without_a_warning_for_a_tile_and_for_the_cpu() {
-    let others = ["plain_loops", "examples", "export/cases", "/out/"].map(declared_in).concat();
+    let others = ["plain_loops", "examples", "export/cases", "integers.rs"].map(declared_in).concat();
     let text = exported(&[library(), exportable(others)].concat()).text;
     compile(&text, "-D__IPU__ -S -emit-llvm");
     compile(&text, "-fsyntax-only");
+    // A random expression may well compare a variable with itself.
+    compile(
+        &exported(&declared_in("expressions.rs")).text,
+        "-D__IPU__ -fsyntax-only -Wno-tautological-compare -Wno-self-assign",
+    );
 }
 
 /// A file for one vertex has only some of the support code, which must still be all that it needs.
 #[test]
 #[ignore = "needs clang"]
 fn each_family_compiles_by_itself() {
-    let all = [library(), exportable(declared_in("export/cases"))].concat();
+    let all = [library(), exportable(declared_in("users.rs"))].concat();
     for family in all.chunk_by(|a, b| a.descriptor().family == b.descriptor().family) {
         compile(&exported(&family[..1]).text, "-D__IPU__ -fsyntax-only");
     }

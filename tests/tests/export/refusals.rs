@@ -27,10 +27,7 @@ fn factorial(n: u32) -> u32 {
 #[vertex]
 fn borrowed(n: u32) -> impl Iterator<Item = u32> {
     let mut total = 0;
-    (0..n).map(move |it| {
-        total += it;
-        total
-    }) // refused: may change
+    (0..n).map(move |it| std::mem::replace(&mut total, it)) // refused: may change
 }
 
 trait Halve {

@@ -113,9 +113,8 @@ fn random_expressions_match() {
 #[test]
 #[ignore = "needs clang"]
 fn bodies_as_users_write_them_match_or_are_refused() {
-    let (exports, refused): (Vec<_>, Vec<_>) = declared_in("users.rs").into_iter().partition(|&instance| {
-        export::codelets(&[instance], Target::Ipu2).map_err(|error| println!("{error}")).is_ok()
-    });
+    let (exports, refused): (Vec<_>, Vec<_>) =
+        declared_in("users.rs").into_iter().partition(|&instance| export::codelets(&[instance], Target::Ipu2).is_ok());
     assert_all_match(&exports, 2);
     assert_eq!(refused.iter().map(|instance| instance.name()).collect::<Vec<_>>(), ["user::Brackets"]);
 }

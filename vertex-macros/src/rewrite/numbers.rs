@@ -27,6 +27,7 @@ const OF_INTEGERS: &[&str] = &[
     "leading_zeros",
     "leading_ones",
     "trailing_zeros",
+    "trailing_ones",
     "count_ones",
     "count_zeros",
 ];

@@ -153,16 +153,17 @@ macro_rules! pointer_sized {
                 saturating_add(other: $host => $tile) saturating_sub(other: $host => $tile) saturating_mul(other: $host => $tile)
                 wrapping_pow(exponent: u32 => u32) saturating_pow(exponent: u32 => u32) wrapping_shl(places: u32 => u32)
                 wrapping_shr(places: u32 => u32) rotate_left(places: u32 => u32) rotate_right(places: u32 => u32)
-                wrapping_neg() reverse_bits() swap_bytes()
+                wrapping_div(other: $host => $tile) wrapping_neg() reverse_bits() swap_bytes()
             );
             pointer_sized!($tile: Option<$host>, |result| result.map(|result| result as $host);
                 checked_add(other: $host => $tile) checked_sub(other: $host => $tile) checked_mul(other: $host => $tile)
+                checked_div(other: $host => $tile) checked_rem(other: $host => $tile)
                 checked_pow(exponent: u32 => u32) checked_shl(places: u32 => u32) checked_shr(places: u32 => u32)
             );
             pointer_sized!($tile: ($host, bool), |result| (result.0 as $host, result.1);
                 overflowing_add(other: $host => $tile) overflowing_sub(other: $host => $tile) overflowing_mul(other: $host => $tile)
             );
-            pointer_sized!($tile: u32, |result| result; leading_zeros() leading_ones() trailing_zeros() count_ones() count_zeros());
+            pointer_sized!($tile: u32, |result| result; leading_zeros() leading_ones() trailing_zeros() trailing_ones() count_ones() count_zeros());
         }
     )*};
     ($tile:ident: $output:ty, |$result:ident| $convert:expr; $($method:ident($($argument:ident: $given:ty => $taken:ty)?))*) => {$(
@@ -176,7 +177,13 @@ macro_rules! pointer_sized {
 
 pointer_sized!(usize as u32, isize as i32);
 
+impl<M: Engine> TileNumber<isize, M> {
+    pointer_sized!(i32: isize, |result| result as isize; wrapping_abs() saturating_abs() saturating_neg());
+}
+
 impl<M: Engine> TileNumber<usize, M> {
+    pointer_sized!(u32: Option<usize>, |result| result.map(|result| result as usize); checked_add_signed(other: isize => i32));
+
     #[inline(always)]
     pub fn wrapping_add_signed(self, other: isize) -> usize {
         self.wrapping_add(other as usize)

@@ -235,7 +235,8 @@ impl<T: Integer> OfEdge<T> {
         self.one.as_output().set(self.far.get());
         self.calls.set(self.calls.get().wrapping_add(1));
         self.history[1] = self.history[0];
-        self.out[0] = hash(self.x.slice(1..3).iter().chain(self.x.skip(3)).chain(self.x[..2]).map(|it| it.cast()));
+        self.out[0] =
+            hash(self.x.slice(1..3).iter().chain(self.x.skip(3).into_iter()).chain(self.x[..2]).map(|it| it.cast()));
         self.out[1] = hash(self.rows.iter().map(|row| row.len() as u32 + u32::from(row.is_empty())));
         self.out[2] = self.rows.len() as u32 + 2 * u32::from(self.rows.is_empty());
         self.out[3] = self.x.cast::<u16>()[1].into();

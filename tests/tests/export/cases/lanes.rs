@@ -51,7 +51,7 @@ impl<T: Float> OfFloatLanes<T> {
     }
 }
 
-#[vertex(name = "table::OfIntegerLanes", instances([i8, u16, u32, i64]), requires(x.len() < 70))]
+#[vertex(name = "table::OfIntegerLanes", instances([i8, u32, i64]), requires(x.len() < 70))]
 struct OfIntegerLanes<T: Integer> {
     x: Input<[T]>,
     y: T,
@@ -111,6 +111,11 @@ impl<T: Float> OfLoops<T> {
     }
 }
 
+/// It is not marked, so rustc has not been asked for the constant.
+fn workers() -> usize {
+    WORKERS
+}
+
 #[vertex(name = "table::OfTeam", instances([f32, Half]))]
 struct OfTeam<T: Float> {
     x: Input<[T]>,
@@ -136,7 +141,7 @@ impl<T: Float> OfTeam<T> {
         let (sums, partial) = (team.sum(len, |i| self.x[i].widen()), careful.sum(len / 5..len, |i| self.x[i].widen()));
         sums.store::<1>(self.sums);
         partial.store::<2>(self.sums.skip(WORKERS));
-        sums.store::<4>(self.sums.skip(3 * WORKERS));
+        sums.store::<4>(self.sums.skip(3 * workers()));
         team.each_worker(|worker| self.sums[7 * WORKERS + worker] = partial.of(worker) + share(len, worker).end as f32);
         team.leader(|| self.sums[8 * WORKERS] = 1.0);
     }

@@ -141,7 +141,7 @@ fn primes(are_odd: bool) -> &'static [u32] {
 
 #[vertex]
 fn applied(count: u32, function: impl Fn(u32) -> u32) -> u32 {
-    (0..count).map(|it| function(it)).sum()
+    (0..count).map(|it| function(it)).map(&function).sum()
 }
 
 const fn squares() -> [u16; 20] {

@@ -24,6 +24,8 @@ pub(super) enum Flag {
     Lazy,
     /// Its result depends on the width of a `usize`, which only a marked function takes to be 32 bits.
     Wide,
+    /// The same, but only for an `isize`.
+    WideIfSigned,
     /// The standard library's form of it varies by host, and only a marked function takes the tile's.
     Inexact,
     /// It is a lane loop.
@@ -87,7 +89,7 @@ pub(in crate::export) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 fn flag(word: &str) -> Flag {
     use Flag::*;
-    let all = [Changes, Stores, Lazy, Wide, Inexact, Loops, Pattern, Whole, Layout];
+    let all = [Changes, Stores, Lazy, Wide, WideIfSigned, Inexact, Loops, Pattern, Whole, Layout];
     all.into_iter().find(|flag| format!("{flag:?}").eq_ignore_ascii_case(word)).expect("the table has only these flags")
 }
 

@@ -93,8 +93,8 @@ impl<'a> Context<'a> {
             {
                 parameter.is_element |= is_element;
                 if let Some(ty) = ty {
- parameter.argument.unify(&ty);
- }
+                    parameter.argument.unify(&ty);
+                }
             }
         }
         Ok(())

@@ -449,7 +449,7 @@ impl<'a> Checker<'a> {
             (_, Some(Refused)) => return Ok((source, Refused.into())),
             (Some(Iter | Range | RangeInclusive | RangeFrom), _) => None,
             (Some(Mut), Some(Iter | Range | RangeInclusive | RangeFrom)) => Some("by_ref"),
-            (Some(Array), _) => Some("into_iter"),
+            (Some(Array | Edge), _) => Some("into_iter"),
             (Some(Mut), Some(Array | Slice)) => Some("iter_mut"),
             (_, Some(Array | Slice | Edge | Rows)) => Some("iter"),
             (_, None) => return Err(unknown_type(span)),

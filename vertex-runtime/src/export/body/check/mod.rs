@@ -133,6 +133,7 @@ impl<'a> Checker<'a> {
                 let is_unsized = referent.ty.is(Head::Array) && ty.argument(0).is(Head::Slice);
                 if is_unsized { referent.into_slice() } else { referent }.borrowed(head)
             }
+            (Some(Head::Ref), Some(Head::Closure)) => expr.dereferenced(),
             // `a.max(b)` of two references is taken as that of their values.
             (Some(Head::Ref), _) if ty.is_scalar() => expr.peeled(),
             _ => expr,

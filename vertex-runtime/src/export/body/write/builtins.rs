@@ -161,6 +161,11 @@ impl Writer<'_, '_> {
         {
             self.needs_mark(&format!("`{name}` of a `usize`"), span);
         }
+        if entry.has(Flag::WideIfSigned)
+            && any_letter(|ty| ty.int().is_some_and(|int| int.is_pointer_sized() && int.is_signed()))
+        {
+            self.needs_mark(&format!("`{name}` of an `isize`"), span);
+        }
         if entry.has(Flag::Inexact) && expr.ty.is(Head::F32) {
             self.needs_mark(&format!("`{name}`"), span);
         }
