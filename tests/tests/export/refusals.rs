@@ -81,6 +81,7 @@ impl Everything {
         let text = "text"; // refused: text
         let wide = 1_u128; // refused: u128
         let sentinel = NOTHING;
+        let product = 100_000_usize * 100_000 % 7; // refused: does not fit
         let size = size_of::<usize>(); // refused: size
         let whole = self.x.cast::<Padded>()[0]; // refused: padding
         let member = self.x.cast::<Padded>()[0].1;
@@ -92,6 +93,8 @@ impl Everything {
         let hidden = 1_u8.midpoint(2); // refused: your trait `Halve`
         let by_name = self.x.iter().map(f32::exp); // refused: passed by name
         let near_miss = self.x.iter().map(f32::abs);
+        let of_constant = 10_f32.powf(self.x[0]); // refused: on a constant
+        let near_miss = f32::powf(10.0, self.x[0]) + 2_f32.sqrt();
         let elsewhere = codelets::normalise_image::pack_pixels; // refused: not a constant
         let outside = std::hint::black_box(1); // refused: not in the export's table
         let bits = self.random(0); // refused: random

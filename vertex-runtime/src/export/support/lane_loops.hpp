@@ -74,7 +74,7 @@ template <class T> VX_INLINE void fill(View<T> edge, T value) {
 
 //: Order
 // Whether a closure has effects, so that it must take the indices in order.
-enum class Order { Any, Kept };
+enum class Order : bool { Any, Kept };
 
 //: accumulate
 // Carries the emulator's accumulators through a loop, so that a sum has the same bits. They take the 4 * Groups indices

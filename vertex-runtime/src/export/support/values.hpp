@@ -315,7 +315,7 @@ template <class T> VX_INLINE bool is_empty_range(Range<T> range) { return !(rang
 VX_INLINE unsigned advance(unsigned at, unsigned step, unsigned end) { return end - at > step ? at + step : end; }
 
 //: Ordering
-enum class Ordering { Less = -1, Equal, Greater };
+enum class Ordering : signed char { Less = -1, Equal, Greater };
 
 //: reverse
 VX_INLINE Ordering reverse(Ordering ordering) { return Ordering(-int(ordering)); }

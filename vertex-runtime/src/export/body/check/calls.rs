@@ -251,6 +251,17 @@ impl<'a> Checker<'a> {
             };
             return self.call_member(member, &ty, vec![receiver], explicit, written, span);
         }
+        // The macro leaves such a call to the standard library.
+        if ty.is(Head::F32)
+            && is_spelt_as_constant(&call.receiver)
+            && entries(name).any(|entry| entry.has(Flag::Inexact))
+        {
+            return refuse(
+                &span,
+                format!("on a constant, `{name}` is the host's and not the tile's"),
+                format!("write it as `f32::{name}(..)`"),
+            );
+        }
         let is_view = matches!(ty.head(), Some(Head::Edge | Head::Rows | Head::Padded));
         match (name.as_str(), written) {
             ("get", [index]) if is_view => self.index(receiver, index, span),
@@ -472,6 +483,17 @@ impl<'a> Checker<'a> {
 
 fn entries(name: &str) -> impl Iterator<Item = &'static Entry> {
     ENTRIES.iter().filter(move |entry| entry.name == name && !entry.receiver.is_empty())
+}
+
+fn is_spelt_as_constant(expr: &syn::Expr) -> bool {
+    match expr {
+        syn::Expr::Path(path) => words_of(&path.path).last().is_some_and(|last| !last.contains(char::is_lowercase)),
+        syn::Expr::Paren(syn::ExprParen { expr, .. })
+        | syn::Expr::Unary(syn::ExprUnary { expr, .. })
+        | syn::Expr::Cast(syn::ExprCast { expr, .. }) => is_spelt_as_constant(expr),
+        syn::Expr::Binary(binary) => is_spelt_as_constant(&binary.left) && is_spelt_as_constant(&binary.right),
+        _ => matches!(expr, syn::Expr::Lit(_) | syn::Expr::Const(_)),
+    }
 }
 
 fn unknown_form(span: Span) -> Problem {

@@ -88,6 +88,14 @@ impl Writer<'_, '_> {
         }
         if self.evaluate(expr).is_none() {
             self.check_width(operator.symbol, &expr.ty, span);
+            // The macro leaves arithmetic on constants to the compiler, which has 64 bits for it.
+            let is_pointer_sized = expr.ty.int().is_some_and(Int::is_pointer_sized);
+            if is_pointer_sized
+                && matches!(operator.symbol, "+" | "*")
+                && [left, right].iter().all(|it| self.evaluate(it).is_some())
+            {
+                self.refuse(span, format!("this does not fit a `{}` on a tile", expr.ty), "compute in `u64` or `i64`");
+            }
         }
         let [left, right] =
             [(0, left), (1, right)].map(|(at, operand)| self.spread(codes[at].clone(), &operand.ty, &expr.ty, span));
