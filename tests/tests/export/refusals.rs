@@ -81,6 +81,7 @@ impl Everything {
         let text = "text"; // refused: text
         let wide = 1_u128; // refused: u128
         let sentinel = NOTHING;
+        let inferred: usize = self.x[0] as _; // refused: 64 bits
         let product = 100_000_usize * 100_000 % 7; // refused: does not fit
         let size = size_of::<usize>(); // refused: size
         let whole = self.x.cast::<Padded>()[0]; // refused: padding

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use vertex_runtime::{
     cpp::{self, Sources},
     export,
@@ -37,10 +38,14 @@ fn loaded(instances: &[&'static Instance]) -> Vec<&'static Instance> {
 }
 
 fn assert_all_match(instances: &[&'static Instance], cases: usize) {
-    for class in loaded(instances) {
-        assert!(class.twin().is_some());
-        sweep(cases).run_instance(class).unwrap_or_else(|error| panic!("{error}"));
-    }
+    let classes = loaded(instances);
+    assert!(classes.iter().all(|class| class.twin().is_some()));
+    let failures: Vec<_> = classes
+        .par_iter()
+        .filter_map(|class| sweep(cases).run_instance(class).err())
+        .map(|it| it.to_string())
+        .collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
 #[test]
@@ -88,7 +93,7 @@ fn the_plain_loops_match() {
 #[test]
 #[ignore = "needs clang"]
 fn each_entry_of_the_table_matches() {
-    assert_matches("table::", 2);
+    assert_all_match(&registry::matching("table::").unwrap(), 2);
 }
 
 #[test]

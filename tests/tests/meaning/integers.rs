@@ -176,3 +176,32 @@ fn a_contract_that_overflows_refuses_the_binding() {
     );
     assert!(bind(1, 0).unwrap_err().to_string().contains("0 - 2 overflows"));
 }
+
+#[vertex]
+struct Sized32 {
+    x: f32,
+    least: i32,
+    #[edge(len = 5)]
+    out: Output<[i64]>,
+}
+
+#[vertex]
+impl Sized32 {
+    fn compute(&self) {
+        let least = self.least as isize;
+        self.out[0] = self.x as usize as i64;
+        self.out[1] = -self.x as isize as i64;
+        self.out[2] = (least | !least).trailing_ones().into();
+        self.out[3] = least.saturating_neg() as i64;
+        self.out[4] = least.checked_div(-1).map_or(7, |quotient| quotient as i64);
+    }
+}
+
+#[test]
+fn floats_saturate_and_signed_sizes_end_at_32_bits() -> Result<(), Error> {
+    let mut tile = Tile::default();
+    let launch = tile.bind(Sized32::binding().x(5e9).least(i32::MIN))?;
+    tile.run(&launch)?;
+    assert_eq!(tile.read(launch.out), [u32::MAX.into(), i32::MIN.into(), 32, i32::MAX.into(), 7]);
+    Ok(())
+}

@@ -189,8 +189,15 @@ impl VisitMut for Operators<'_> {
             }
             Expr::Cast(cast) => {
                 let (span, ty) = (first_span(&cast.expr), single_ident(&cast.ty).map(Ident::to_string));
+                let may_be_float = !is_constant && !is_not_float(&cast.expr);
                 self.visit_expr_mut(&mut cast.expr);
                 match ty.as_deref() {
+                    Some("usize" | "isize") if may_be_float => {
+                        let (value, as_token, ty) = (Ident::new("__operand", span), cast.as_token, &cast.ty);
+                        let is_float = self.0.call("is_float", span, quote!(&#value));
+                        let result = self.0.call("fit_cast", span, quote!(#is_float, #value #as_token #ty));
+                        *expr = bound(vec![take(&mut cast.expr)], &[&value], &quote!(()), &result);
+                    }
                     Some("usize" | "isize") => self.0.wrap("fit", span, expr),
                     Some("f64") if !is_constant => self.0.wrap("double", span, expr),
                     _ => {}

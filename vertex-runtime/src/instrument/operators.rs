@@ -42,11 +42,26 @@ impl<M: Engine, const TILE: bool> Probe<M, TILE> {
         value
     }
 
-    /// The same after `<<=`.
+    /// Whether the operand of a cast is a float.
+    #[inline(always)]
+    pub fn is_float<T>(self, value: &T) -> bool {
+        as_primitive::<f32, T>(value).is_some() || as_primitive::<f64, T>(value).is_some()
+    }
+
+    /// [`fit`](Self::fit) after `as`, which saturates if it is `of_float`.
+    #[inline(always)]
+    pub fn fit_cast<T>(self, of_float: bool, mut value: T) -> T {
+        if TILE {
+            super::types::narrow(&mut value, of_float);
+        }
+        value
+    }
+
+    /// [`fit`](Self::fit) after `<<=`.
     #[inline(always)]
     pub fn fit_in_place<T>(self, value: &mut T) {
         if const { TILE && size_of::<T>() == 8 } {
-            super::types::narrow(value);
+            super::types::narrow(value, false);
         }
     }
 

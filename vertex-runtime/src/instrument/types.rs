@@ -38,15 +38,17 @@ macro_rules! downcast {
 }
 pub(super) use downcast;
 
-/// Keeps only the low 32 bits of `value`, if it is a `usize` or an `isize`.
+/// Brings `value` into 32 bits, if it is a `usize` or an `isize`. Unless it `saturates`, it keeps its low bits.
 #[inline(always)]
-pub(super) fn narrow<T>(value: &mut T) {
+pub(super) fn narrow<T>(value: &mut T, saturates: bool) {
     let place = std::ptr::from_mut(value);
     if typeid::of::<T>() == const { std::any::TypeId::of::<usize>() } {
         // SAFETY: `T` is `usize`.
-        unsafe { *place.cast::<usize>() = *place.cast::<usize>() as u32 as usize };
+        let value = unsafe { &mut *place.cast::<usize>() };
+        *value = if saturates { (*value).min(u32::MAX as usize) } else { *value as u32 as usize };
     } else if typeid::of::<T>() == const { std::any::TypeId::of::<isize>() } {
         // SAFETY: `T` is `isize`.
-        unsafe { *place.cast::<isize>() = *place.cast::<isize>() as i32 as isize };
+        let value = unsafe { &mut *place.cast::<isize>() };
+        *value = if saturates { (*value).clamp(i32::MIN as isize, i32::MAX as isize) } else { *value as i32 as isize };
     }
 }

@@ -189,7 +189,8 @@ pub(super) enum Kind {
     Not(Expr),
     Binary(Expr, Operator, Expr),
     Assign(Expr, Option<Operator>, Expr),
-    Cast(Expr),
+    /// The flag says that its type is written as `usize` or `isize`, which is how the macro knows to keep to 32 bits.
+    Cast(Expr, bool),
     /// `from` or `into`.
     Convert(Expr),
     /// An entry of the table, with its receiver and arguments, and the types that its letters stand for.

@@ -295,7 +295,7 @@ pub(in crate::export::body) fn evaluate<'a>(items: &'a Items<'a>, expr: &Expr) -
         {
             operate(of(left)?, *operator, of(right)?, ty)?
         }
-        Kind::Cast(inner) => match (of(inner)?, head) {
+        Kind::Cast(inner, _) => match (of(inner)?, head) {
             (Integer(value), Head::Int(int)) => {
                 let record = Record::of(items, &inner.ty).transpose().ok()?;
                 let value = record.map_or(value - i128::from(inner.ty.is(Head::Ordering)), |it| {

@@ -135,7 +135,9 @@ impl Checker<'_> {
         if takes_type(&cast.expr) && value.ty.head().is_none() && !ty.is_open() {
             value.ty.unify(&ty);
         }
-        Ok(Expr::new(Kind::Cast(value), ty, cast.span()))
+        let is_plain =
+            matches!(&*cast.ty, syn::Type::Path(it) if it.path.is_ident("usize") || it.path.is_ident("isize"));
+        Ok(Expr::new(Kind::Cast(value, is_plain), ty, cast.span()))
     }
 
     /// As an index, any form of range is taken, and is made into `a..b` or `a..`.

@@ -132,7 +132,7 @@ impl Writer<'_, '_> {
             }
             Kind::Negate(operand) | Kind::Not(operand) => self.unary(expr, operand),
             Kind::Binary(left, operator, right) => self.binary(expr, left, *operator, right),
-            Kind::Cast(operand) => self.cast(expr, operand),
+            Kind::Cast(operand, is_plain) => self.cast(expr, operand, *is_plain),
             Kind::Convert(operand) => self.convert(expr, operand),
             Kind::Builtin(entry, operands, letters) => self.builtin(expr, entry, operands, letters),
             Kind::Call(id, arguments, operands) => self.call(*id, arguments, operands, span),
@@ -184,7 +184,7 @@ impl Writer<'_, '_> {
         let is_literal = match &*expr.kind {
             Kind::Literal(_) | Kind::Value(_) | Kind::ValueOf(_) | Kind::SizeOf(_) | Kind::Variant(..) => true,
             Kind::Negate(inner) => matches!(*inner.kind, Kind::Literal(_)),
-            Kind::Cast(inner) => inner.ty.is(Head::F64) || matches!(*inner.kind, Kind::Literal(_)),
+            Kind::Cast(inner, _) => inner.ty.is(Head::F64) || matches!(*inner.kind, Kind::Literal(_)),
             Kind::Builtin(entry, ..) => matches!(entry.name, "from_f32" | "len"),
             _ => false,
         };

@@ -220,7 +220,7 @@ impl Writer<'_, '_> {
     }
 
     /// `as`.
-    pub(super) fn cast(&mut self, expr: &Expr, operand: &Expr) -> Code {
+    pub(super) fn cast(&mut self, expr: &Expr, operand: &Expr, is_plain: bool) -> Code {
         let (from, to, span) = (&operand.ty, &expr.ty, expr.span);
         let is_enum = from.is(Head::Ordering)
             || Record::of(self.unit.items, from).is_some_and(|it| it.is_ok_and(|it| it.is_plain_enum()));
@@ -239,6 +239,9 @@ impl Writer<'_, '_> {
         };
         if to.int().is_some_and(|int| int.is_pointer_sized() && !always_fits(int)) && self.evaluate(expr).is_none() {
             self.needs_mark(&format!("`as {to}`"), span);
+            if !is_plain {
+                self.refuse(span, "the emulator gives this cast the host's 64 bits", format!("write it as `as {to}`"));
+            }
         }
         let (code, spelt) = (self.value(operand), self.spell(to, span));
         match from.is_float() && to.is_integer() {
