@@ -4,6 +4,7 @@ mod classify;
 mod describe;
 mod driver;
 mod examples;
+mod export;
 mod listing;
 mod run;
 mod statuses;

@@ -107,7 +107,6 @@ impl<T: Float> OfLoops<T> {
         self.out[7] = lanes(len).sum(|i| self.x[i].gt(T::ZERO).select(1, 0)).cast();
         lanes(1..len).one_by_one().each(|i| self.running[i] = self.running[i - 1].max(self.x[i]));
         lanes(self.start..len).each(|i| self.running[i] *= pattern);
-        lanes(len.min(9)).each(|i| self.running[i] += lanes(len.min(40)).sum(|j| self.x[j] * self.x[i]));
     }
 }
 
@@ -167,5 +166,7 @@ impl OfProducts {
             self.first[row] = first;
             self.second[row] = second;
         });
+        team.split(self.first.len())
+            .each(|row| self.first[row] += lanes(self.left.len()).sum(|j| self.left[j].widen() * self.second[row]));
     }
 }

@@ -10,6 +10,7 @@
 
 mod check;
 mod declaration;
+mod evaluate;
 mod files;
 mod items;
 mod layout;

@@ -1,33 +1,29 @@
-//! Calls of closures, of the user's functions and of the table's entries.
+//! Calls by path: of closures, constructors and functions.
 
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 
 use super::{
-    Checker, FunctionSyntax, Record,
+    Checker, FunctionSyntax,
     annotations::not_found,
+    entries::{entries, not_in_table},
     expressions::aggregate,
     functions::{Member, Signature},
-    members_named,
     operators::Obligation,
     paths::Named,
     same,
-    signature::{Instantiation, Parameter},
+    signature::Instantiation,
     unknown_type,
 };
-use crate::{
-    descriptor::closest,
-    export::body::{
-        files::{Checked, Problem, name_of, refuse, words_of},
-        items::{Namespace, Target},
-        table::{ENTRIES, Entry, Flag},
-        tree::{Body, Expr, FunctionId, Kind},
-        types::{Head, Ty},
-    },
+use crate::export::body::{
+    files::{Checked, Problem, name_of, refuse, words_of},
+    table::{ENTRIES, Flag},
+    tree::{Body, Expr, FunctionId, Kind},
+    types::{Head, Int, Ty},
 };
 
 /// The arguments that are yet to be checked.
-type Written<'s> = [&'s syn::Expr];
+pub(super) type Written<'s> = [&'s syn::Expr];
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, call: &syn::ExprCall) -> Checked<Expr> {
@@ -52,7 +48,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Looks for further refusals in the arguments of a call that has been refused.
-    fn skip(&mut self, written: &Written<'_>, span: Span) -> Expr {
+    pub(super) fn skip(&mut self, written: &Written<'_>, span: Span) -> Expr {
         for argument in written.iter().filter(|argument| !matches!(argument, syn::Expr::Path(_) | syn::Expr::Lit(_))) {
             self.expr_as(argument, &Head::Refused.into());
         }
@@ -60,7 +56,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The operands for `parameters`: those that are `given`, and then those that are `written`.
-    fn operands(
+    pub(super) fn operands(
         &mut self,
         parameters: &[Ty],
         given: Vec<Expr>,
@@ -169,9 +165,7 @@ impl<'a> Checker<'a> {
                 let array = self.operands(&[Ty::new(Head::Array, arguments.clone())], given, written, span)?;
                 Ok(aggregate(array, Ty::new(Head::Packed, arguments), span))
             }
-            ("size_of" | "mem::size_of", [ty]) => {
-                Ok(Expr::new(Kind::SizeOf(ty.clone()), crate::export::body::types::Int::USIZE, span))
-            }
+            ("size_of" | "mem::size_of", [ty]) => Ok(Expr::new(Kind::SizeOf(ty.clone()), Int::USIZE, span)),
             _ => match ENTRIES
                 .iter()
                 .find(|entry| entry.receiver.is_empty() && entry.name == name && !entry.is_constant())
@@ -227,134 +221,6 @@ impl<'a> Checker<'a> {
         self.call_builtin(receiver, name, explicit, given, written, span)
     }
 
-    pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Checked<Expr> {
-        let (receiver, written) = (self.expr(&call.receiver), &call.args.iter().collect::<Vec<_>>()[..]);
-        let outcome = self.method(receiver, call, written);
-        outcome.inspect_err(|_| drop(self.skip(written, call.span())))
-    }
-
-    fn method(&mut self, receiver: Expr, call: &syn::ExprMethodCall, written: &Written<'_>) -> Checked<Expr> {
-        let (name, ty, span) = (&name_of(&call.method), receiver.ty.peeled(), call.method.span());
-        let explicit = &self.context.arguments(call.turbofish.iter().flat_map(|list| &list.args))?;
-        match ty.head() {
-            Some(Head::Refused) => return Ok(self.skip(written, span)),
-            None if ty.is_open() && !self.notes.problems.is_empty() => return Ok(self.skip(written, span)),
-            None if ty.is_open() => return Err(unknown_type(receiver.span)),
-            _ => {}
-        }
-        if let Some(member) = self.own_member(&ty, name, span)? {
-            let syntax = FunctionSyntax::of(self.context.items, member.id).ok_or_else(|| unknown_form(span))?;
-            let receiver = match syntax.signature.receiver().map(|receiver| &receiver.kind) {
-                Some(syn::ReceiverKind::Reference(_, _, Some(_))) => receiver.peeled().borrowed(Head::Mut),
-                Some(syn::ReceiverKind::Reference(..)) => receiver.peeled().borrowed(Head::Ref),
-                _ => receiver.peeled(),
-            };
-            return self.call_member(member, &ty, vec![receiver], explicit, written, span);
-        }
-        // The macro leaves such a call to the standard library.
-        if ty.is(Head::F32)
-            && is_spelt_as_constant(&call.receiver)
-            && entries(name).any(|entry| entry.has(Flag::Inexact))
-        {
-            return refuse(
-                &span,
-                format!("on a constant, `{name}` is the host's and not the tile's"),
-                format!("write it as `f32::{name}(..)`"),
-            );
-        }
-        let is_view = matches!(ty.head(), Some(Head::Edge | Head::Rows | Head::Padded));
-        match (name.as_str(), written) {
-            ("get", [index]) if is_view => self.index(receiver, index, span),
-            ("set", [index, value]) if is_view => {
-                let assignment = self.index(receiver, index, span).and_then(|place| self.assign(place, value, span))?;
-                self.index_first(assignment)
-            }
-            ("clone", []) if self.is_copied(&ty) => Ok(receiver.peeled().copied()),
-            ("into", []) => Ok(Expr::new(Kind::Convert(receiver), Ty::fresh(), span)),
-            ("into_iter", []) => Ok(self.iterator(receiver)?.0.copied()),
-            _ => self.call_builtin(receiver, name, explicit, Vec::new(), written, span),
-        }
-    }
-
-    /// `edge.set(i, x)` evaluates its index before its value, unlike the assignment that it has been made into.
-    fn index_first(&mut self, mut assignment: Expr) -> Checked<Expr> {
-        use crate::export::body::tree::Statement;
-        let mut statements = Vec::new();
-        if let Kind::Assign(place, ..) = &mut *assignment.kind
-            && let Kind::Index(base, index) = &mut *place.kind
-        {
-            for (name, operand) in [("edge", base), ("index", index)] {
-                if !matches!(*operand.kind, Kind::Field(_) | Kind::Literal(_))
-                    && !matches!(*operand.kind, Kind::Variable(id) if !self.variables[id].is_mutable)
-                {
-                    let (pattern, variable) = self.temporary(name, operand);
-                    statements.push(Statement::Let {
-                        pattern,
-                        value: Some(std::mem::replace(operand, variable)),
-                        otherwise: None,
-                    });
-                }
-            }
-        }
-        let span = assignment.span;
-        Ok(if statements.is_empty() { assignment } else { Expr::block(statements, Some(assignment), span) })
-    }
-
-    /// Whether a clone of `ty` is a plain copy.
-    fn is_copied(&self, ty: &Ty) -> bool {
-        let is_own = |ty: &Ty| {
-            Record::of(self.context.items, ty)
-                .is_some_and(|it| !it.is_ok_and(|it| it.derives("Copy") && it.derives("Clone")))
-        };
-        !ty.contains(&is_own)
-    }
-
-    /// The user's method or function called `name` of `ty`.
-    fn own_member(&self, ty: &Ty, name: &str, span: Span) -> Checked<Option<Member<'a>>> {
-        let mut members = members_named(self.context.items, ty, name);
-        let is_own =
-            |member: &Member<'_>| matches!(member.context.self_type.as_ref().and_then(Ty::head), Some(Head::Item(_)));
-        members.retain(is_own);
-        if members.is_empty() {
-            self.refuse_if_added(ty, name, span)?;
-        }
-        if members.len() > 1 {
-            return refuse(
-                &span,
-                format!("more than one `impl` has a `{name}` for this type"),
-                "give each its own name",
-            );
-        }
-        Ok(members.pop())
-    }
-
-    /// Refuses `name` if a trait of the user's that may be in scope has it. Which one rustc chose is then not known.
-    pub(super) fn refuse_if_added(&self, ty: &Ty, name: &str, span: Span) -> Checked<()> {
-        let context = &self.context;
-        let is_in_scope = |of: &String| {
-            context.file.mentions(of)
-                || !matches!(context.items.resolve(context.scope, std::slice::from_ref(of), Namespace::Types), Target::Path(it) if it.len() == 1)
-        };
-        let has_it = |member: &syn::TraitItem| match member {
-            syn::TraitItem::Fn(method) => name_of(&method.sig.ident) == name,
-            syn::TraitItem::Const(constant) => name_of(&constant.ident) == name,
-            _ => false,
-        };
-        let declared = context.items.all().filter_map(|(_, definition)| match definition.item {
-            syn::Item::Trait(item) if item.items.iter().any(has_it) => Some(name_of(&item.ident)),
-            _ => None,
-        });
-        let implemented = members_named(context.items, ty, name).into_iter().filter_map(|member| member.of_trait);
-        match declared.chain(implemented).find(|of| !matches!(of.as_str(), "From" | "Default") && is_in_scope(of)) {
-            Some(of) => refuse(
-                &span,
-                format!("`{name}` may be what your trait `{of}` adds to this type"),
-                "make it a free function",
-            ),
-            None => Ok(()),
-        }
-    }
-
     pub(super) fn may_take(&self, member: &Member<'a>, operands: &[Expr]) -> bool {
         let signature = FunctionSyntax::of(self.context.items, member.id)
             .map(|it| it.lower(member.context.clone(), &mut std::iter::empty()));
@@ -390,140 +256,8 @@ impl<'a> Checker<'a> {
         let arguments = signature.context.parameters.into_iter().map(|parameter| parameter.argument).collect();
         Ok(Expr::new(Kind::Call(id, arguments, operands), signature.result, span))
     }
-
-    fn call_builtin(
-        &mut self,
-        receiver: Expr,
-        name: &str,
-        explicit: &[Ty],
-        given: Vec<Expr>,
-        written: &Written<'_>,
-        span: Span,
-    ) -> Checked<Expr> {
-        let is_borrowed = receiver.ty.is(Head::Mut);
-        let mut receiver = receiver.peeled();
-        let find = |ty: &Ty| {
-            entries(name).filter(|entry| entry.is_method).find_map(|entry| Instantiation::for_receiver(entry, ty))
-        };
-        let (ty, mut method) = (receiver.ty.clone(), find(&receiver.ty));
-        if method.is_none() && ty.is(Head::Array) {
-            method = find(&Ty::new(Head::Slice, [ty.argument(0)]));
-            receiver = receiver.into_slice();
-        }
-        let method = method.ok_or_else(|| not_in_table(&ty, name, span))?;
-        if method.entry.has(Flag::Stores) || name.ends_with("_mut") {
-            receiver.lend_mutably();
-        }
-        // An adaptor on `&mut iterator` advances the iterator itself, and not a copy.
-        if is_borrowed && method.receiver.is(Head::Iter) && !method.entry.has(Flag::Changes) && name != "len" {
-            receiver = self.call_builtin(receiver, "by_ref", &[], Vec::new(), &[], span)?;
-        }
-        self.call_entry(method, Some(receiver), explicit, given, written, span)
-    }
-
-    fn call_entry(
-        &mut self,
-        mut used: Instantiation,
-        receiver: Option<Expr>,
-        explicit: &[Ty],
-        given: Vec<Expr>,
-        written: &Written<'_>,
-        span: Span,
-    ) -> Checked<Expr> {
-        let (parameters, result) = used.signature(explicit);
-        self.notes.entries.push(used.entry);
-        used.obligations.into_iter().for_each(|obligation| self.require(obligation, span));
-        if matches!(result.head(), Some(Head::Lanes | Head::Folded | Head::Packed)) {
-            self.elements.push(result.argument(0));
-        }
-        let written = if matches!(parameters[..], [Parameter::Text]) { &[] } else { written };
-        let ty = |parameter| {
-            let open = Ty::fresh();
-            match parameter {
-                Parameter::Of(ty) => return Some(ty),
-                Parameter::Each(element) => self.require(Obligation::Each(open.clone(), element), span),
-                Parameter::Loop => self.require(Obligation::Loop(open.clone()), span),
-                Parameter::Text => return None,
-            }
-            Some(open)
-        };
-        let types: Vec<_> = parameters.into_iter().filter_map(ty).collect();
-        let operands = receiver.into_iter().chain(self.operands(&types, given, written, span)?).collect();
-        Ok(Expr::new(Kind::Builtin(used.entry, operands, used.letters), result, span))
-    }
-
-    /// What a `for` would make of `source`, and its item.
-    pub(super) fn iterator(&mut self, source: Expr) -> Checked<(Expr, Ty)> {
-        use Head::*;
-        let (span, outer) = (source.span, source.ty.head());
-        let method = match (outer, source.ty.peeled().head()) {
-            (_, Some(Refused)) => return Ok((source, Refused.into())),
-            (Some(Iter | Range | RangeInclusive | RangeFrom), _) => None,
-            (Some(Mut), Some(Iter | Range | RangeInclusive | RangeFrom)) => Some("by_ref"),
-            (Some(Array | Edge), _) => Some("into_iter"),
-            (Some(Mut), Some(Array | Slice)) => Some("iter_mut"),
-            (_, Some(Array | Slice | Edge | Rows)) => Some("iter"),
-            (_, None) => return Err(unknown_type(span)),
-            _ => {
-                return refuse(
-                    &span,
-                    format!("a loop over a `{}` does not export", source.ty),
-                    "loop over a range, an array or an edge",
-                );
-            }
-        };
-        let iterator = match method {
-            Some(method) => self.call_builtin(source, method, &[], Vec::new(), &[], span)?,
-            None => source,
-        };
-        let item = iterator.ty.argument(0);
-        Ok((iterator, item))
-    }
 }
 
-fn entries(name: &str) -> impl Iterator<Item = &'static Entry> {
-    ENTRIES.iter().filter(move |entry| entry.name == name && !entry.receiver.is_empty())
-}
-
-fn is_spelt_as_constant(expr: &syn::Expr) -> bool {
-    match expr {
-        syn::Expr::Path(path) => words_of(&path.path).last().is_some_and(|last| !last.contains(char::is_lowercase)),
-        syn::Expr::Paren(syn::ExprParen { expr, .. })
-        | syn::Expr::Unary(syn::ExprUnary { expr, .. })
-        | syn::Expr::Cast(syn::ExprCast { expr, .. }) => is_spelt_as_constant(expr),
-        syn::Expr::Binary(binary) => is_spelt_as_constant(&binary.left) && is_spelt_as_constant(&binary.right),
-        _ => matches!(expr, syn::Expr::Lit(_) | syn::Expr::Const(_)),
-    }
-}
-
-fn unknown_form(span: Span) -> Problem {
+pub(super) fn unknown_form(span: Span) -> Problem {
     Problem::new(&span, "this form of the call does not export", "write it with `if`, `match` or a loop")
-}
-
-fn not_in_table(ty: &Ty, name: &str, span: Span) -> Problem {
-    let (message, remedy) = match (ty.head(), name) {
-        (Some(Head::Item(_)), "random") => (
-            "random numbers need built-ins that cannot be checked without the SDK".to_owned(),
-            "pass them in an edge, or write this vertex by hand from `--declaration`".to_owned(),
-        ),
-        (Some(Head::Item(_)), _) => return not_found(&span, name),
-        (Some(Head::Lanes | Head::Mask | Head::Folded | Head::LaneIndex), _) if !name.contains("quarter") => (
-            format!("`{name}` would show that the emulator has 32 lanes, where a tile has 4"),
-            "use a plain loop, or the `sum`, `min`, `max` or `fold(..).reduce(..)` of a lane loop".to_owned(),
-        ),
-        (_, "collect" | "to_vec") => (
-            format!("`{name}` needs a heap, which a tile does not have"),
-            "fill an array, as `std::array::from_fn` does".to_owned(),
-        ),
-        _ => {
-            let takes = |entry: &&'static Entry| entry.is_method && Instantiation::for_receiver(entry, ty).is_some();
-            let near = closest(name, ENTRIES.iter().filter(takes).map(|entry| entry.name));
-            let instead = near.first().map_or(String::new(), |near| format!(", or with `{near}`"));
-            (
-                format!("`{name}` of `{ty}` is not in the export's table"),
-                format!("write it with operators or a loop{instead}"),
-            )
-        }
-    };
-    Problem { span, message, remedy }
 }

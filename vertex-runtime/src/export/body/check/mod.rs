@@ -10,9 +10,11 @@ mod annotations;
 mod calls;
 mod constants;
 mod control;
+mod entries;
 mod expressions;
 mod functions;
 mod macros;
+mod methods;
 mod operators;
 mod paths;
 mod patterns;
@@ -20,7 +22,7 @@ mod records;
 mod signature;
 
 pub(super) use annotations::{Context, quarters};
-pub(super) use constants::evaluate;
+
 pub(super) use functions::{FunctionSyntax, check_function, members_named};
 use proc_macro2::Span;
 pub(super) use records::Record;

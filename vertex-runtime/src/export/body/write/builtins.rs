@@ -101,7 +101,6 @@ impl Writer<'_, '_> {
         let only_measures = matches!(entry.name, "len" | "is_empty") && !operands[0].ty.is(Head::Iter);
         self.effects.reads |= !only_measures && operands.iter().any(|operand| operand.ty.contains(&refers));
         self.effects.has_lane_loop |= entry.has(Flag::Loops);
-        self.effects.has_pattern |= entry.has(Flag::Pattern);
 
         match operands.first() {
             Some(receiver) if entry.has(Flag::Changes) => self.changes(receiver),
@@ -176,9 +175,7 @@ impl Writer<'_, '_> {
                 "make the change in a `for` loop",
             );
         }
-        if entry.has(Flag::Loops) && of_closure.has_lane_loop && of_closure.has_pattern {
-            self.refuse(span, "this lane loop holds both another and a `cycle`", "make the `cycle` before the loops");
-        }
+
         if entry.has(Flag::Pattern) && !matches!(operands[0].ty.argument(1).value(), Some(1 | 2 | 4) | None) {
             self.refuse(
                 span,

@@ -130,7 +130,6 @@ pub(super) struct Effects {
     /// The outermost variable that it takes the address of.
     pub borrows: Option<VariableId>,
     pub has_lane_loop: bool,
-    pub has_pattern: bool,
 }
 
 impl Effects {
@@ -146,7 +145,6 @@ impl Effects {
             assigns: outermost(self.assigns, other.assigns),
             borrows: outermost(self.borrows, other.borrows),
             has_lane_loop: self.has_lane_loop || other.has_lane_loop,
-            has_pattern: self.has_pattern || other.has_pattern,
         };
     }
 

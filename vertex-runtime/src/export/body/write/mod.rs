@@ -32,7 +32,8 @@ use self::{
     unit::declarator,
 };
 use super::{
-    check::{evaluate, unknown_type},
+    check::unknown_type,
+    evaluate::evaluate,
     files::{Checked, Problem},
     tree::{Expr, Function, Kind, Value, VariableId},
     types::Ty,
