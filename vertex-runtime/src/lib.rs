@@ -30,8 +30,9 @@
 //! | run one | [`tile::Tile`], [`tile::Binding`], [`registry`] |
 //! | test one | [`sweep`], [`finding::Finding`] |
 //!
-//! The features `cpp`, `graph`, `profile`, `files` and `cli` add the modules of those names, and `export` adds the translation
-//! of bodies to [`export`]. They are on by default. `serde` makes findings and mistakes serialisable. The manual is in the repository's `docs` folder.
+//! The features `cpp`, `graph`, `profile`, `files` and `cli` add the modules of those names, and are on by default. `serde`
+//! makes findings and mistakes serialisable, and `export` adds the translation of bodies to [`export`].
+//! The manual is in the repository's `docs` folder.
 
 mod binding;
 #[cfg(feature = "cli")]

@@ -71,7 +71,10 @@ impl ExportArgs {
 
     #[cfg(not(feature = "export"))]
     fn with_bodies(&self) -> Result<String, Failure> {
-        Err(Failure::Body("bodies need the `export` feature of vertex-runtime; `--declaration` gives the class alone"))
+        self.instances()?;
+        Err(Failure::Body(
+            "to export bodies, build with `--features vertex-runtime/export`; `--declaration` gives the class alone",
+        ))
     }
 }
 
