@@ -41,7 +41,6 @@ pub mod cli;
 pub mod cpp;
 pub mod descriptor;
 mod execution;
-#[expect(clippy::missing_errors_doc, reason = "`ExportError` says how each function fails")]
 pub mod export;
 pub mod field;
 #[cfg(feature = "files")]

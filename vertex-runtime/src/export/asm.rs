@@ -11,6 +11,9 @@ use crate::{
 ///
 /// They are named after the class, as in `ReduceAdd_SYMBOL`, `ReduceAdd_STATE_BYTES` and `ReduceAdd_OFFSET_out`.
 /// A SPAN also has a `_LENGTH_OFFSET_`.
+///
+/// # Errors
+/// If `target` lacks one of its layouts, or its name has a negative argument.
 pub fn asm(instance: &Instance, target: Target) -> Result<String, ExportError> {
     let (descriptor, vertex) = (instance.descriptor(), instance.name());
     if descriptor.arguments.iter().any(|argument| matches!(argument, TemplateArgument::Integer(..0))) {

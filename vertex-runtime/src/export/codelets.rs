@@ -86,6 +86,9 @@ impl fmt::Display for Remark {
 /// std::fs::write("scale.cpp", exported.text)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+/// As for [`cpp`](super::cpp()), and with every part of the bodies that is not known to mean the same in C++.
 pub fn codelets(instances: &[&'static Instance], target: Target) -> Result<Codelets, ExportError> {
     // Once a C++ file has been loaded, a name gives that file's class.
     let instances = in_order(&instances.iter().map(|instance| instance.twin().unwrap_or(instance)).collect::<Vec<_>>());

@@ -35,6 +35,9 @@ pub(super) struct Definition {
 /// One C++ file that declares and instantiates a Poplar class for each of `instances`, with no bodies.
 ///
 /// The layouts are as declared, so the classes serve every target. `target` decides the offsets in the comments.
+///
+/// # Errors
+/// If a name means something else in C++, one template cannot take a family's arguments, or `target` lacks a layout.
 pub fn cpp(instances: &[&Instance], target: Target) -> Result<String, ExportError> {
     Ok(format!("{PREAMBLE}\n{}", classes(&in_order(instances), &[], target)?))
 }

@@ -40,11 +40,17 @@ impl std::fmt::Debug for CheckError {
 /// vertex_runtime::export::check("Scale")?;
 /// # Ok::<(), vertex_runtime::export::CheckError>(())
 /// ```
+///
+/// # Errors
+/// If no vertex matches, the export is refused, clang is missing or fails, or the C++ faults or gives another result.
 pub fn check(pattern: &str) -> Result<Summary, CheckError> {
     check_with(pattern, &Sweep::default())
 }
 
 /// [`check`], with the cases, the seed and the target of `sweep`.
+///
+/// # Errors
+/// As for [`check`].
 pub fn check_with(pattern: &str, sweep: &Sweep) -> Result<Summary, CheckError> {
     let exported = codelets(&registry::matching(pattern)?, sweep.target.unwrap_or_default())?;
     Ok(sweep.run_exactly(&cpp::twins_in(&exported.text)?)?)
