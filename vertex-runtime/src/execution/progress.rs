@@ -83,7 +83,7 @@ pub(crate) fn steps_left() -> Option<u64> {
 }
 
 #[inline]
-pub(crate) fn has_budget() -> bool {
+fn has_budget() -> bool {
     BUDGET.get() != UNLIMITED
 }
 

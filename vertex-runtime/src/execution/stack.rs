@@ -8,6 +8,10 @@ use crate::{finding::Kind, target::WORKERS};
 /// The host's stack that a body may use. Threads have 2 MiB unless they ask for more.
 pub(crate) const HOST_BYTES: usize = 3 << 19;
 
+/// What runaway recursion is told, in Rust and in C++.
+pub(crate) const TOO_DEEP: &str = "calls are nested too deep for any stack";
+pub(crate) const TOO_DEEP_HINT: &str = "look for recursion that does not end, or write it as a loop";
+
 #[derive(Clone, Copy)]
 struct Stack {
     /// The tile's memory that the launch's fields leave free.
@@ -66,9 +70,7 @@ pub(crate) fn pop(bytes: usize) {
 pub(crate) fn check_depth(site: Site) {
     #[cold]
     fn too_deep(site: Site) -> ! {
-        Incident::new(Kind::StackOverflow, site, "calls are nested too deep for any stack", "enters this again")
-            .with_hint("look for recursion that does not end, or write it as a loop")
-            .stop()
+        Incident::new(Kind::StackOverflow, site, TOO_DEEP, "enters this again").with_hint(TOO_DEEP_HINT).stop()
     }
 
     if STACK.get().host_start.saturating_sub(host_pointer()) > HOST_BYTES {

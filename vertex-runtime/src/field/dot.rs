@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::{Edge, Execution, View, window::Window};
 use crate::{
     descriptor::layout::Span,
-    execution::{Site, progress},
+    execution::Site,
     lanes::{LANES, LaneIndex, Lanes},
     numbers::{ElementType, Float},
     simd::{
@@ -87,7 +87,7 @@ fn unwatched<T: Float, M: Execution, const R: usize>(
     len: usize,
     index: LaneIndex<M>,
 ) -> Option<[[f32; LANES]; R]> {
-    let is_watched = |view: View<M>| view.traits.is_tracked || view.traits.is_wary || progress::has_budget();
+    let is_watched = |view: View<M>| view.traits.is_tracked || view.traits.is_wary;
     if M::GENERAL || index.single.is_some() || M::CHECKED && (is_watched(left) || is_watched(right)) {
         return None;
     }

@@ -47,6 +47,12 @@ impl<'t> Context<'t> {
         Self { memory, slots: slots.padded(), generators, checker }
     }
 
+    /// That of a launch with no checker, which has memory to itself.
+    #[inline(always)]
+    pub(crate) fn without_checker(memory: &'t mut [u8], slots: &'t SlotTable, generators: &'t Generators) -> Self {
+        Self::new(Cell::from_mut(memory).as_slice_of_cells(), slots, generators, None)
+    }
+
     #[inline(always)]
     fn frame<M: Engine>(&self, mode: M) -> Frame<M> {
         f16c::set_conversions(M::CONVERSIONS);

@@ -121,7 +121,7 @@ impl Executor {
         if may_be_fast && let Some(body) = instance.foreign_body().filter(|body| body.has_fast_copy()) {
             let (plan, generators) = (&launch.plan, machine.generators);
             self.run_fast(launch, &mut machine, unwritten, findings, |bytes| {
-                body.run(plan, &Context::new(Cell::from_mut(bytes).as_slice_of_cells(), &plan.slots, generators, None))
+                body.run(plan, &Context::without_checker(bytes, &plan.slots, generators))
             });
         } else if launch.intervals.is_empty() || self.settings.mode == Mode::Fast {
             self.run_watched(launch, &mut machine, unwritten, findings);

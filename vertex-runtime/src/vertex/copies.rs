@@ -1,7 +1,5 @@
 //! The compilations of a Rust body, and the way in to each.
 
-use std::cell::Cell;
-
 use super::declaring::Body;
 use crate::{
     descriptor::VertexKind,
@@ -92,7 +90,7 @@ trait Enter: Body {
             (slots, generators),
             #[inline(always)]
             |memory, (), (slots, generators)| {
-                let context = Context::new(Cell::from_mut(memory).as_slice_of_cells(), slots, generators, None);
+                let context = Context::without_checker(memory, slots, generators);
                 Self::run(context.fast::<I, IS_VECTORISED>().with_fields(Self::FIELDS))
             },
         )
@@ -113,8 +111,7 @@ trait Enter: Body {
             |memory, screen, (scope, generators)| {
                 // It is so already. Seeing it, the compiler drops the tests for a lane loop from code that has none.
                 lane_loop::set_current(LoopState::NONE);
-                let memory = Cell::from_mut(memory).as_slice_of_cells();
-                let context = Context::new(memory, &scope.plan.slots, generators, None);
+                let context = Context::without_checker(memory, &scope.plan.slots, generators);
                 Self::run(context.screening::<I>(screen, scope, Self::STYLE).with_fields(Self::FIELDS))
             },
         )

@@ -1,6 +1,6 @@
 //! Why rewritten code stops a launch or reports, where the cause is known when it is rewritten.
 
-use crate::{finding::Kind, text::counted};
+use crate::{execution::stack, finding::Kind, text::counted};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::cpp) enum Reason {
@@ -50,10 +50,7 @@ impl Reason {
     pub fn explain(&self) -> (String, &'static str) {
         match self {
             Self::StackFull => ("the stack has outgrown the tile's memory".to_owned(), self.kind().hint()),
-            Self::TooDeep => (
-                "calls are nested too deep for any stack".to_owned(),
-                "look for recursion that does not end, or write it as a loop",
-            ),
+            Self::TooDeep => (stack::TOO_DEEP.to_owned(), stack::TOO_DEEP_HINT),
             Self::FuelSpent => (
                 "a worker has gone round its loops so often that it seems to spin for ever".to_owned(),
                 "workers run one after another here, so one that waits for another waits for ever\n\

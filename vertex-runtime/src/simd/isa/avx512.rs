@@ -5,20 +5,11 @@ use std::arch::{asm, x86_64::*};
 
 use fearless_simd::{Avx512, f32x16, kernel, prelude::*, u8x16, u16x16};
 
-use super::{HALF_MAX, Isa, LANES, enter_with};
+use super::{HALF_MAX, Isa, LANES, enter_with, opaque::in_register};
 use crate::simd::kernels::{self, Primitive, build, piece};
 
 /// Makes `vrangeps` give the greater magnitude, without its sign. It passes over a quiet NaN, and not a signalling one.
 const GREATER_MAGNITUDE: i32 = 0b1011;
-
-/// Makes the compiler test `mask` in a general register. `kortest` would take a turn in the busy vector pipes.
-#[inline(always)]
-fn in_register(mask: __mmask16) -> u32 {
-    let mut mask = u32::from(mask);
-    // SAFETY: there is no instruction, and the register keeps its value.
-    unsafe { asm!("/* {0:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
-    mask
-}
 
 #[derive(Clone, Copy)]
 pub struct Avx512Isa;
@@ -76,6 +67,7 @@ impl Isa for Avx512Isa {
                 let (mut low, mut high) = (piece(simd, floats, 0).into(), piece(simd, floats, 1).into());
                 // Asking whether to clamp takes two operations, and clamping would take four.
                 let greater = _mm512_range_ps::<GREATER_MAGNITUDE>(low, high);
+                // The mask is tested in a general register, since `kortest` would take a turn in the busy vector pipes.
                 if saturate && in_register(_mm512_cmp_ps_mask::<_CMP_NLE_UQ>(greater, _mm512_set1_ps(HALF_MAX))) != 0 {
                     std::hint::cold_path();
                     // These give their second operand when either is NaN, so NaN passes through.

@@ -25,8 +25,6 @@ enum Way {
 }
 
 impl Conversions {
-    pub const SOFTWARE: Self = Self(Way::Software);
-
     pub const fn are_scalar(self) -> bool {
         matches!(self.0, Way::Scalar)
     }
@@ -46,7 +44,7 @@ impl Conversions {
 const PAYS_FOR_ONE: bool = !cfg!(debug_assertions);
 
 thread_local! {
-    static CONVERSIONS: Cell<Conversions> = const { Cell::new(Conversions::SOFTWARE) };
+    static CONVERSIONS: Cell<Conversions> = const { Cell::new(Conversions(Way::Software)) };
 }
 
 #[inline]
@@ -59,18 +57,19 @@ pub fn set_conversions(conversions: Conversions) {
     CONVERSIONS.set(conversions);
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn is_enabled() -> bool {
+    !matches!(conversions().0, Way::Software)
+}
+
 /// Hides that these bits, just loaded, are a half.
 ///
 /// The compiler would load them into part of a vector register that is in use, which chains a loop's iterations together.
 #[inline(always)]
 pub fn as_integer(half: u16) -> u16 {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: there is no instruction, and the register keeps its value.
-    let half = unsafe {
-        let mut bits = u32::from(half);
-        std::arch::asm!("/* {0:e} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags));
-        bits as u16
-    };
+    let half = super::opaque::in_register(half) as u16;
     half
 }
 
@@ -78,7 +77,7 @@ pub fn as_integer(half: u16) -> u16 {
 #[inline(always)]
 pub fn widen_one(half: u16) -> Option<f32> {
     #[cfg(target_arch = "x86_64")]
-    if PAYS_FOR_ONE && !matches!(conversions().0, Way::Software) {
+    if PAYS_FOR_ONE && is_enabled() {
         // SAFETY: the flag is set only on a host that has F16C.
         return Some(unsafe { x86::widen_one(half) });
     }
@@ -102,7 +101,7 @@ pub fn narrow_one(float: f32) -> Option<u16> {
 #[inline(always)]
 pub fn widen<const N: usize>(halves: [u16; N]) -> Option<[f32; 4]> {
     #[cfg(target_arch = "x86_64")]
-    if N <= 4 && !matches!(conversions().0, Way::Software) {
+    if N <= 4 && is_enabled() {
         const ONE: u16 = 0x3C00;
         let at = |lane: usize| if lane < N { halves[lane] } else { ONE };
         // SAFETY: the flag is set only on a host that has F16C.
@@ -116,7 +115,7 @@ pub fn widen<const N: usize>(halves: [u16; N]) -> Option<[f32; 4]> {
 #[inline(always)]
 pub fn narrow(floats: [f32; 4]) -> Option<[u16; 4]> {
     #[cfg(target_arch = "x86_64")]
-    if !matches!(conversions().0, Way::Software) {
+    if is_enabled() {
         // SAFETY: the flag is set only on a host that has F16C.
         return Some(unsafe { x86::narrow(floats) });
     }
@@ -130,7 +129,7 @@ pub fn narrow(floats: [f32; 4]) -> Option<[u16; 4]> {
 #[inline(always)]
 pub fn narrow_watched<const N: usize>(floats: [f32; N]) -> Option<[u16; 4]> {
     #[cfg(target_arch = "x86_64")]
-    if !matches!(conversions().0, Way::Software) {
+    if is_enabled() {
         // SAFETY: the flag is set only on a host that has F16C.
         return Some(unsafe { x86::narrow_watched([floats[0], floats[1 % N], floats[2 % N], floats[3 % N]]) });
     }

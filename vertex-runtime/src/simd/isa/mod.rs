@@ -15,6 +15,8 @@ mod halves;
 #[cfg(not(all(target_arch = "aarch64", target_feature = "neon")))]
 #[path = "software.rs"]
 mod halves;
+#[cfg(target_arch = "x86_64")]
+mod opaque;
 
 use fearless_simd::{Simd, SimdFloat};
 
